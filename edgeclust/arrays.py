@@ -1,0 +1,37 @@
+"""Fixed-size number arrays for compiled loops. They spare the daemon numpy's memory."""
+
+import sys
+from array import array
+from typing import Any, TypeAlias
+
+Doubles: TypeAlias = "array[float]"  # double[::1] in a .pxd
+Floats: TypeAlias = "array[float]"  # float[::1]
+Ints: TypeAlias = "array[int]"  # int[::1]
+
+
+def doubles(length: int, fill: float = 0.0) -> Doubles:
+    return array("d", [fill]) * length
+
+
+def floats(length: int, fill: float = 0.0) -> Floats:
+    return array("f", [fill]) * length
+
+
+def ints(length: int, fill: int = 0) -> Ints:
+    return array("i", [fill]) * length
+
+
+def to_bytes(values: "array[Any]") -> bytes:
+    """Little-endian, so that stored state opens on any machine."""
+    view = memoryview(values)
+    return _little_endian(array(view.format, view.tobytes())).tobytes()
+
+
+def from_bytes(typecode: str, data: bytes) -> "array[Any]":
+    return _little_endian(array(typecode, data))
+
+
+def _little_endian(values: "array[Any]") -> "array[Any]":
+    if sys.byteorder == "big":
+        values.byteswap()
+    return values

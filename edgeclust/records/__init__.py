@@ -1,0 +1,1 @@
+"""The frozen data that the layers pass to each other."""

@@ -1,0 +1,1 @@
+"""The one definition of every setting: for the file, flags, remote changes and docs."""

@@ -1,0 +1,1 @@
+"""Topics and encodings of what the node sends and takes."""
