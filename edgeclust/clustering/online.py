@@ -1,0 +1,176 @@
+"""The work done for each point: measuring it, absorbing it, fading, and keeping under the cap."""
+
+from cython.cimports.libc.math import exp2, fabs, isnan, sqrt
+
+from edgeclust.clustering.nodes import Nodes
+from edgeclust.clustering.parameters import Parameters
+from edgeclust.clustering.scale import learn_scale
+
+INF = float("inf")
+NAN = float("nan")
+LARGEST = 1e100  # squares of such values, scaled and summed, stay finite
+FADES_PER_HALF_LIFE = 32.0
+
+
+class Online:
+    """Compiled callers write `nodes.point`, then call `measure`, `absorb` or both."""
+
+    def __init__(self, dimensions: int, parameters: Parameters, radius: float | None) -> None:
+        self.parameters = parameters
+        self.nodes = Nodes()
+        self.max_nodes = parameters.max_nodes
+        self.min_weight = parameters.min_weight
+        self.maturity = parameters.maturity
+        self.radius = radius or 0.0
+        self.finds_radius = radius is None
+        self.finds_scale = parameters.scale is None
+        self.warm_up = min(parameters.warm_up, parameters.max_nodes)
+        self.points = self.evictions = self.unclustered = 0
+        self.now = self.faded_at = self.next_fade = -INF
+        self.nearest = -1
+        self.add_dimensions(dimensions)
+
+    def add_dimensions(self, count: int) -> None:
+        """Adds axes at the end. Each node learns its place on them from the next points it absorbs."""
+        before = self.nodes.dimensions
+        scale = self.parameters.scale
+        if count < 0:
+            raise ValueError("dimensions cannot be negative")
+        if isinstance(scale, tuple) and before == 0 and count not in (0, len(scale)):
+            raise ValueError(f"scale has {len(scale)} values for {count} dimensions")
+        self.nodes.reshape(self.nodes.room, before + count)
+        if isinstance(scale, float):
+            scale = (scale,) * self.nodes.dimensions
+        for axis in range(before, min(self.nodes.dimensions, len(scale or ()))):
+            self.set_scale(axis, (scale or ())[axis])
+
+    def set_scale(self, axis: int, scale: float) -> None:
+        """Sets the raw length that counts as 1 on an axis. From then on no scale is learned."""
+        self.finds_scale = False
+        if 0 <= axis < self.nodes.dimensions and scale > 0:
+            self.nodes.point[self.nodes.dimensions + axis] = 1.0 / scale
+
+    def shrink(self, max_nodes: int) -> None:
+        """Lowers the cap, to no less than 4, and gives back the memory."""
+        self.max_nodes = max(4, min(self.max_nodes, max_nodes))
+        while self.nodes.count > self.max_nodes:
+            self._free_one()
+        self.nodes.reshape(min(self.nodes.room, self.max_nodes), self.nodes.dimensions)
+
+    def measure(self, enough: float) -> float:
+        """The scaled distance to the `nearest` established node; infinite, and -1, if there is none.
+
+        If the last nearest is within `enough`, no other is looked at: sensors mostly stay where they were.
+        """
+        self._clean_point()
+        born_by = self.now - self.maturity
+        limit = INF
+        if self.nearest >= 0 and self.nodes.fits(self.nearest, self.min_weight, born_by):
+            limit = self.nodes.square(self.nearest, INF)
+            if limit <= enough * enough:
+                self.nodes.closest = self.nodes.closest_fit = self.nearest
+                self.nodes.closest_square = self.nodes.closest_fit_square = limit
+                return sqrt(limit)
+        self.nodes.search(self.min_weight, born_by, limit)
+        self.nearest = self.nodes.closest_fit
+        return sqrt(self.nodes.closest_fit_square)
+
+    def absorb(self, time: float, weight: float, measured: bool) -> None:
+        """Learns the point. `measured` says that nothing has changed since `measure` was called on it."""
+        if not (self._clean_point() and weight > 0):
+            return
+        if time > self.now:
+            self.now = time
+        if self.now >= self.next_fade:
+            self._fade()
+            measured = False
+        self.points += 1
+        self.unclustered += 1
+        host = self._host(measured) if self.points > self.warm_up else -1
+        if host >= 0:
+            self.nodes.join(host, weight)
+        else:
+            self._start_node(weight)
+        if self.points == self.warm_up:
+            self._end_warm_up()
+
+    def _host(self, measured: bool) -> int:
+        """The node that should take the point, or -1 if the point should start one."""
+        return -1
+
+    def _clean_point(self) -> bool:
+        """Makes infinities missing and bounds the rest. False if no coordinate is left."""
+        known = False
+        for axis in range(self.nodes.dimensions):
+            value = self.nodes.point[axis]
+            if fabs(value) <= LARGEST:
+                known = True
+            elif isnan(value) or fabs(value) == INF:
+                self.nodes.point[axis] = NAN
+            else:
+                self.nodes.point[axis] = LARGEST if value > 0 else -LARGEST
+                known = True
+        return known
+
+    def _fade(self) -> None:
+        """Weights fall in small steps, which costs less than an exponential for each point."""
+        half_life = self.parameters.half_life
+        if half_life is None:
+            self.next_fade = INF
+            return
+        before = self.nodes.count
+        self.nodes.fade(exp2((self.faded_at - self.now) / half_life))
+        self.nodes.prune(self.parameters.prune_weight)
+        if self.nodes.count < before:
+            self.nearest = -1
+        self.faded_at = self.now
+        self.next_fade = self.now + (self.parameters.period or half_life / FADES_PER_HALF_LIFE)
+
+    def _start_node(self, weight: float) -> None:
+        nodes = self.nodes
+        if nodes.count == nodes.room:  # one more than the cap, so that the point is safe before room is made
+            nodes.reshape(min(max(8, 2 * nodes.room), self.max_nodes + 1), nodes.dimensions)
+        nodes.add(weight, self.now, -1)
+        if nodes.count > self.max_nodes:
+            self._free_one()
+
+    def _end_warm_up(self) -> None:
+        if self.finds_scale:
+            learn_scale(self.nodes)
+
+    def _free_one(self) -> None:
+        """Evicts the lightest outlier node. If outliers hold under a quarter of the table, so that new
+        modes would have no room to grow, merges the closest two nodes instead."""
+        nodes = self.nodes
+        outliers = 0
+        lightest = 0
+        for node in range(nodes.count):
+            outliers += nodes.weight(node) < self.min_weight
+            if nodes.weight(node) < nodes.weight(lightest) or (
+                nodes.weight(node) == nodes.weight(lightest) and nodes.serial(node) < nodes.serial(lightest)
+            ):
+                lightest = node
+        if 4 * outliers > nodes.count:
+            nodes.discard(lightest)
+            self.evictions += 1
+        else:
+            self._merge_closest()
+        nodes.prune(0.0)
+        self.nearest = -1
+
+    def _merge_closest(self) -> None:
+        nodes = self.nodes
+        best = INF
+        first, second = 0, 1
+        for rank in range(nodes.count):
+            nodes.aim(nodes.order[rank])
+            for other in range(rank + 1, nodes.count):
+                if nodes.beyond(other, best):
+                    break
+                square = nodes.square(nodes.order[other], best)
+                if square < best:
+                    best, first, second = square, nodes.order[rank], nodes.order[other]
+        if nodes.weight(first) >= nodes.weight(second):
+            nodes.merge(first, second)
+        else:
+            nodes.merge(second, first)
