@@ -10,8 +10,8 @@ cdef class Online:
     cdef readonly Nodes nodes
     cdef readonly Py_ssize_t max_nodes, nearest
     cdef readonly long long points, evictions
-    cdef readonly double radius, now
-    cdef public double min_weight, maturity
+    cdef readonly double radius
+    cdef public double now, min_weight, maturity
     cdef long long warm_up, unclustered
     cdef double faded_at, next_fade
     cdef bint finds_radius, finds_scale
@@ -19,6 +19,7 @@ cdef class Online:
     cpdef add_dimensions(self, Py_ssize_t count)
     cpdef void set_scale(self, Py_ssize_t axis, double scale) noexcept
     cpdef shrink(self, Py_ssize_t max_nodes)
+    cpdef void forget_since(self, double time) noexcept
     cpdef double measure(self, double enough) noexcept
     cpdef void absorb(self, double time, double weight, bint measured)
     cdef Py_ssize_t _host(self, bint measured) noexcept

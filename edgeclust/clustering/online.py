@@ -57,6 +57,15 @@ class Online:
             self._free_one()
         self.nodes.reshape(min(self.nodes.room, self.max_nodes), self.nodes.dimensions)
 
+    def forget_since(self, time: float) -> None:
+        """Drops the nodes that were born after a time."""
+        for node in range(self.nodes.count):
+            if self.nodes.birth(node) > time:
+                self.nodes.discard(node)
+        self.nodes.prune(0.0)
+        self.nearest = -1
+        self.unclustered += 1
+
     def measure(self, enough: float) -> float:
         """The scaled distance to the `nearest` established node; infinite, and -1, if there is none.
 
