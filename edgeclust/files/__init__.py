@@ -1,0 +1,1 @@
+"""Tables and captures: the files that `replay`, `cluster` and `inspect` read."""

@@ -1,0 +1,187 @@
+"""The cells of a CSV file: its separator, its header among any title lines, and its rows in blocks."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile, zip_longest
+from typing import TYPE_CHECKING, NamedTuple
+
+import clevercsv
+
+from edgeclust.errors import UsageError
+from edgeclust.files.dates import is_clock, is_date
+from edgeclust.files.notes import Notes
+from edgeclust.files.numbers import is_blank, is_number
+from edgeclust.files.source import HEAD_BYTES, Source
+from edgeclust.text import printable
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+SEPARATORS = ",;\t|"
+HEAD_LINES = 120  # the header is among them
+MAX_COLUMNS = 4096
+BLOCK_CELLS = 1 << 14
+ONE_COLUMN = "\x1f"  # a separator that no text has
+UNIT = re.compile(
+    r"[\[(].*[\])]|[%°µ].{0,6}|deg ?[CF]|[mk]?[sgmVAW]h?|[hk]?Pa|m?bar|ppm|rpm|Hz|lu?x|m/s|-{3,}"
+)
+
+
+class Block(NamedTuple):
+    """Some rows that are not empty: each one's line number, and their cells by column."""
+
+    lines: list[int]
+    columns: list[Sequence[str]]
+
+
+class Sheet:
+    """`names` are trimmed and distinct. A column that the header leaves blank is `column N`."""
+
+    def __init__(self, source: Source, separator: str | None, notes: Notes) -> None:
+        self.source = source
+        self._notes = notes
+        head = _head(source)
+        self.separator, self._quote = _dialect(head, separator)
+        self._find_header(head)
+        if not separator and len(self._header) == 1 and self.separator in ", ":
+            self.separator = ONE_COLUMN  # its commas are decimal ones
+        self.names = _distinct(self._header)
+        if len(self.names) > MAX_COLUMNS:
+            raise UsageError(f"{source.name} has {len(self.names)} columns; the most is {MAX_COLUMNS}")
+
+    def blocks(self) -> Iterator[Block]:
+        """Short rows are filled with empty cells. A row that is too long cannot be trusted, and is emptied."""
+        width = len(self.names)
+        with self.source.lines() as lines:
+            reader = self._reader(lines)
+            done = 0
+            try:
+                for _ in islice(reader, self._rows_above):
+                    done = reader.line_num
+                while rows := list(islice(reader, max(256, BLOCK_CELLS // width))):
+                    if rows[-1] and rows[-1][-1].count("\n") > 1 and rows[-1][-1].endswith("\n"):
+                        raise csv.Error(f"a quote on line {done + len(rows)} is never closed")
+                    kept = [i for i, row in enumerate(rows) if "".join(row).strip() and row != self._header]
+                    numbers = [done + 1 + i for i in kept]
+                    done = reader.line_num
+                    if kept:
+                        yield self._block(numbers, [rows[i] for i in kept], width)
+            except csv.Error as error:
+                problem = "a quote is never closed" if "field limit" in str(error) else error
+                raise UsageError(f"{self.source.name} is broken after line {done}: {problem}") from None
+
+    def _block(self, lines: list[int], rows: list[list[str]], width: int) -> Block:
+        if max(map(len, rows)) > width:
+            long = [i for i, row in enumerate(rows) if "".join(row[width:]).strip()]
+            if len(long) > max(2, len(rows) // 10):
+                raise UsageError(
+                    f"{self.source.name}, line {lines[long[0]]}: more cells than the header's {width}, with "
+                    f"{self.separator!r} between them. Quote the cells that hold one, or give --separator"
+                )
+            for i in long:
+                self._notes.count("rows with more cells than the header were not read", lines[i])
+                rows[i] = []
+        columns: list[Sequence[str]] = list(islice(zip_longest(*rows, fillvalue=""), width))
+        return Block(lines, columns + [[""] * len(rows)] * (width - len(columns)))
+
+    def _reader(self, lines: Iterator[str]) -> "Reader":
+        return csv.reader(lines, delimiter=self.separator, quotechar=self._quote, skipinitialspace=True)
+
+    def _find_header(self, head: list[str]) -> None:
+        """It is the row with the most words above columns that hold numbers or dates further down."""
+        try:
+            rows = list(self._reader(iter(head)))
+        except csv.Error as error:
+            raise UsageError(f"{self.source.name} is not a table: {error}") from None
+        filled = [i for i, row in enumerate(rows) if "".join(row).strip()]
+        if not filled:
+            raise UsageError(f"{self.source.name} is empty")
+        body = [rows[i][:MAX_COLUMNS] for i in filled[len(filled) // 2 :][-12:]]
+        value_columns = [
+            place
+            for place, cells in enumerate(zip_longest(*body, fillvalue=""))
+            if sum(map(_is_value, cells)) > sum(map(_is_word, cells))
+        ]
+        top = list(takewhile(lambda i: not _is_data(rows[i], value_columns), filled))
+        if not top and _is_numbering(rows[filled[0]]):
+            top = filled[:1]
+        if not top:
+            self._notes.add("no header was found, so columns go by their numbers")
+            self._header, self._rows_above = [""] * max(map(len, rows)), 0
+            return
+
+        def merit(i: int) -> tuple[int, bool, int]:
+            # Of equals, the first is the header and the second its units; but a title fills a narrow table.
+            narrow = 0 < len(value_columns) <= len(body[-1]) <= 2
+            words = sum(bool(cell.strip()) for cell in rows[i])
+            return words, not _is_units(rows[i]), i if narrow else -i
+
+        best = max(top, key=merit)
+        after = next((i for i in filled if i > best), best)
+        self._header = rows[best]
+        self._rows_above = (after if value_columns and _is_units(rows[after]) else best) + 1
+
+
+def _is_data(row: list[str], value_columns: list[int]) -> bool:
+    """A header of numbered sensors has values too, but starts with a word."""
+    cells = [row[place] if place < len(row) else "" for place in value_columns]
+    if not cells or len(row) <= value_columns[-1] or _is_word(cells[0]):
+        return False
+    return sum(map(_is_value, cells)) > sum(map(_is_word, cells))
+
+
+def _is_numbering(row: list[str]) -> bool:
+    """pandas writes 0, 1, 2 above columns that have no names."""
+    cells = list(filter(None, row))
+    return cells == [str(n) for n in range(len(cells))]
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell) or is_clock(cell)
+
+
+def _is_word(cell: str) -> bool:
+    return not is_blank(cell) and not _is_value(cell)
+
+
+def _is_units(row: list[str]) -> bool:
+    return any(UNIT.fullmatch(cell.strip()) for cell in row) and not any(map(_is_value, row))
+
+
+def _head(source: Source) -> list[str]:
+    head: list[str] = []
+    size = 0
+    with source.lines() as lines:
+        for line in islice(lines, HEAD_LINES):
+            head.append(line)
+            size += len(line)
+            if size > 16 * HEAD_BYTES:
+                break
+    if head and "\0" in head[0]:
+        raise UsageError(f"{source.name} is not text, or needs --encoding")
+    return head
+
+
+def _dialect(head: list[str], separator: str | None) -> tuple[str, str]:
+    """The separator and the quote."""
+    lines = [line for line in head if line.strip() and not line.startswith("#")]
+    sample = "".join(line[:1000].rstrip("\n") + "\n" for line in lines[:40] + lines[40:][-20:])
+    candidates = separator or [c for c in SEPARATORS if c in sample] or " "
+    found = clevercsv.Sniffer().sniff(sample, delimiters=list(candidates)) if sample else None
+    quote = "'" if found and found.quotechar == "'" else '"'
+    return separator or (found and found.delimiter) or max(candidates, key=sample.count), quote
+
+
+def _distinct(header: list[str]) -> list[str]:
+    names = []
+    seen: Counter[str] = Counter()
+    for place, cell in enumerate(header, 1):
+        name = printable(" ".join(cell.removeprefix("# ").split())) or f"column {place}"
+        seen[name] += 1
+        while seen[name] > 1:
+            name = f"{name} ({seen[name]})"
+            seen[name] += 1
+        names.append(name)
+    return names
