@@ -1,0 +1,1 @@
+"""From one device's readings to its incidents. docs/detection.md explains the method."""

@@ -1,0 +1,15 @@
+cimport cython
+
+cdef double INF, CALM_READINGS, CALM_SECONDS, MOST_PATIENCE
+
+
+@cython.final
+cdef class Bound:
+    cdef public str name
+    cdef readonly object limit
+    cdef double low, high
+    cdef public double calm, crossed_at, patience, peak
+    cdef public bint broken
+
+    cdef bint changes(self, double value, double time) noexcept
+    cdef double _settled(self, double time) noexcept

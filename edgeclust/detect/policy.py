@@ -1,0 +1,57 @@
+"""The settings as they apply to one device."""
+
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from edgeclust.settings.detection import Algorithm, Limit
+from edgeclust.settings.schema import Settings
+
+
+class Policy(Struct, frozen=True, kw_only=True):
+    """The fields are those of `DeviceSettings`. The algorithm `none` is there to measure the models' worth."""
+
+    algorithm: Algorithm | Literal["none"] = "both"
+    sensitivity: float = 1.0
+    accept_after: float = 86400.0
+    outliers: bool = False
+    features: tuple[str, ...] = ("*",)
+    ignore: tuple[str, ...] = ()
+    limits: tuple[tuple[str, Limit], ...] = ()
+    silent_after: float | None = None
+
+    def learns(self, feature: str) -> bool:
+        wanted = any(matches(pattern, feature) for pattern in self.features)
+        return wanted and not any(matches(pattern, feature) for pattern in self.ignore)
+
+
+def policy_for(device: str, settings: Settings) -> Policy:
+    chosen = structs.asdict(settings.detect)
+    chosen["algorithm"] = settings.model.algorithm
+    limits: dict[str, Limit] = {}
+    for rule in settings.device:
+        if matches(rule.match, device):
+            given = structs.asdict(rule)
+            del given["match"]
+            limits |= given.pop("limits")
+            chosen |= {key: value for key, value in given.items() if value is not None}
+    return Policy(**chosen, limits=tuple(limits.items()))
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Only * is special, since names hold brackets and question marks of their own.
+
+    >>> matches("plant/*/pump-*", "plant/a/pump-3"), matches("load[0]", "load[0]"), matches("a*a", "a")
+    (True, True, False)
+    """
+    if "*" not in pattern:
+        return pattern == name
+    first, *middle, last = pattern.split("*")
+    if not name.startswith(first):
+        return False
+    rest = name[len(first) :]
+    for part in middle:
+        _, found, rest = rest.partition(part) if part else ("", "*", rest)
+        if not found:
+            return False
+    return rest.endswith(last)
