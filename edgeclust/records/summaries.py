@@ -15,7 +15,7 @@ class Mode(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True, kw_only=True):
-    """A device's modes in its sensors' own units. `open` names the kinds of its open incidents."""
+    """A device's modes, heaviest first, in its sensors' units. `open` has the kinds of its open incidents."""
 
     device: str
     time: datetime

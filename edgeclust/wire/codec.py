@@ -2,11 +2,15 @@
 
 import msgpack
 import msgspec
+from msgspec.structs import replace
 
 from edgeclust.records.events import Event
 from edgeclust.records.messages import Publication
 from edgeclust.records.summaries import Summary
 from edgeclust.wire.topics import device_topic, topic
+
+SUMMARY_BYTES = 500  # for up to four features, and in proportion for more
+MODES_ALWAYS_SENT = 3
 
 
 def event_publication(event: Event) -> Publication:
@@ -14,10 +18,12 @@ def event_publication(event: Event) -> Publication:
 
 
 def summary_publication(node: str, summary: Summary, encoding: str) -> Publication:
+    """The lightest modes are left out of a summary that would pass its size."""
+    most_bytes = max(SUMMARY_BYTES, SUMMARY_BYTES * len(summary.features) // 4)
+    while len(payload := _packed(summary)) >= most_bytes and len(summary.clusters) > MODES_ALWAYS_SENT:
+        summary = replace(summary, clusters=summary.clusters[:-1])
     if encoding == "json":
         payload = msgspec.json.encode(summary)
-    else:
-        payload = msgpack.packb(msgspec.to_builtins(summary))
     return Publication(device_topic(node, "summary", summary.device), payload, retain=True)
 
 
@@ -29,3 +35,8 @@ def decode_summary(payload: bytes) -> Summary:
     """Either encoding: no MessagePack map starts with a brace. Raises `msgspec.DecodeError`."""
     decode = msgspec.json.decode if payload.startswith(b"{") else msgspec.msgpack.decode
     return decode(payload, type=Summary)
+
+
+def _packed(summary: Summary) -> bytes:
+    payload: bytes = msgpack.packb(msgspec.to_builtins(summary), use_single_float=True)
+    return payload

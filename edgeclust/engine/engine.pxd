@@ -1,0 +1,28 @@
+cimport cython
+
+from edgeclust.engine.device cimport Device
+from edgeclust.ingest.ingest cimport Ingest
+from edgeclust.timeline cimport Timeline
+
+
+@cython.final
+cdef class Engine:
+    cdef readonly object settings, skipped, faults, roster
+    cdef readonly Timeline timeline
+    cdef readonly Ingest ingest
+    cdef readonly dict devices
+    cdef readonly long long messages, readings
+    cdef readonly double now
+    cdef public object watcher
+    cdef object _dispatch, _summaries, _timers, _deaf_since
+    cdef dict _urgent
+    cdef list _forgotten, _readings, _found
+    cdef double _due, _deaf_time, _expire_at
+
+    @cython.locals(now=double)
+    cpdef list handle(self, messages)
+    cdef _catch_up(self, double now)
+    cdef _observe_read(self, double arrived)
+    @cython.locals(device=Device, names=tuple, values=list, time=double, footprint=Py_ssize_t)
+    cdef _observe(self, reading, double arrived)
+    cdef list _take_events(self)
