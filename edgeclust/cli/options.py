@@ -1,6 +1,7 @@
 """The flags that choose settings, shared by the commands."""
 
 import argparse
+import os
 import re
 import socket
 from pathlib import Path
@@ -9,6 +10,7 @@ from edgeclust.errors import UsageError
 from edgeclust.settings.load import Table, build, nested, parse_assignment, parse_toml
 from edgeclust.settings.schema import Settings
 
+CONFIG_VARIABLE = "EDGECLUST_CONFIG"
 FLAGS = {  # flag: its setting, the name of its value, its help
     "broker": ("broker.url", "URL", "the sensors' broker (default: mqtt://localhost:1883)"),
     "upstream": ("upstream.url", "URL", "the broker for events and summaries (default: the same broker)"),
@@ -25,7 +27,13 @@ def add_settings(parser: argparse.ArgumentParser, *flags: str) -> None:
         setting, metavar, job = FLAGS[flag]
         action = "append" if flag == "topic" else "store"
         group.add_argument(f"--{flag}", dest=f"setting:{setting}", metavar=metavar, help=job, action=action)
-    group.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of settings")
+    group.add_argument(
+        "--config",
+        type=Path,
+        default=os.environ.get(CONFIG_VARIABLE) or None,
+        metavar="FILE",
+        help=f"a TOML file of settings (default: ${CONFIG_VARIABLE})",
+    )
     group.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help="one setting; may be repeated"
     )
