@@ -28,7 +28,7 @@ FAULTS_BEFORE_RELEARNING = 3
 READINGS_WORTH_SAVING = 10
 EXPIRY_INTERVAL = 3600.0
 
-Watcher = Callable[[Reading, float, Detector | None], None]
+Watcher = Callable[[Reading, float, "Detector | None"], None]
 
 
 class SavedNode(Struct, frozen=True):
