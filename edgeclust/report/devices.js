@@ -1,0 +1,149 @@
+// The page of a node or a replay: an overview, and a view of each device.
+
+const GRIDS_AT_FIRST = 6;
+const ENDINGS = { recovered: "recovered", accepted: "accepted as normal", forgotten: "device forgotten" };
+
+function statusPill(device) {
+  if (device.open.length) return pill(device.open.join(", "), toneOf(device.open[0]));
+  if (device.warm_up < 1) return pill(`learning ${percent(device.warm_up)}`, "info");
+  return device.incidents ? pill("recovered", "plain") : pill("normal", "good");
+}
+
+function deviceRow(report, device, clock) {
+  const [first, last] = report.span;
+  const place = (time) => (time - first) / (last - first || 1);
+  const strip = el(".track", { title: `${clock.text(first)} to ${clock.text(last)}` },
+    device.spans.map(([start, end, kind]) => bar(place(start), place(end ?? last), `var(--${toneOf(kind)})`)));
+  const facts = [plural(device.readings, "reading"), plural(device.modes, "mode")];
+  return el(device.detail ? "a.row.device" : ".row.device", device.detail ? { href: `#${report.devices.indexOf(device) + 1}` } : {},
+    el("div", el("b", device.name), el("small", facts.join(" · "))),
+    el("div", statusPill(device)),
+    el(".words", device.message || muted("Nothing to report")),
+    el("div", strip, el("small", device.incidents ? plural(device.incidents, "incident") : "no incidents")));
+}
+
+function sensitivitySection({ sensitivities }) {
+  if (!sensitivities.length) return null;
+  const most = Math.max(1, ...sensitivities.map((trial) => trial.incidents));
+  const row = ({ sensitivity, incidents, chosen }) => el(chosen ? ".trial.chosen" : ".trial",
+    el("span", number(sensitivity), chosen && muted(" used here")),
+    el(".track", incidents > 0 && bar(0, incidents / most, chosen ? "var(--info)" : NO_MODE)),
+    el("span", plural(incidents, "incident")));
+  const help = ["The same file, replayed with each value of ", el("code", "detect.sensitivity"), "."];
+  return section("Other sensitivities", help, sensitivities.map(row));
+}
+
+function notesSection({ notes }) {
+  return notes.length > 0 && section("Notes", null, el("ul", notes.map((note) => el("li", note))));
+}
+
+function reportHeading(report, clock) {
+  const [first, last] = report.span;
+  const period = first < last ? `${clock.text(first)} to ${clock.text(last)}` : clock.text(last);
+  return heading(`edgeclust ${report.kind}`, report.title, period, report.clock === "dates" && report.zone);
+}
+
+function showOverview(report, clock) {
+  const devices = report.devices;
+  const help = devices.length ? "Those that need attention come first." : "No device has been heard yet.";
+  showPage(
+    reportHeading(report, clock),
+    tiles(
+      [count(report.troubled), `of ${plural(report.total_devices, "device")} with an open incident`, report.troubled ? "bad" : "good"],
+      [count(report.incidents), report.incidents === 1 ? "incident" : "incidents"],
+      [count(report.readings), "readings"],
+      [count(report.learning), "still learning"]),
+    section("Devices", help,
+      longList(devices, (device) => deviceRow(report, device, clock), (device) => `${device.name} ${device.open} ${device.message}`)),
+    sensitivitySection(report),
+    notesSection(report));
+}
+
+function incidentItem(incident, clock, readings, unfolded) {
+  const { kind, start, end, reason, message, features } = incident;
+  const course = end === null ? el("b.bad", "still open") : `${clock.span(end - start)}, ${ENDINGS[reason] ?? "closed"}`;
+  const range = ([low, high]) =>
+    low === null ? `at most ${number(high)}` : high === null ? `at least ${number(low)}` : `${number(low)} to ${number(high)}`;
+  const blame = ({ name, value, expected }) => el("tr", el("th", name), el("td", number(value)), el("td", range(expected)));
+  const body = () => el(".unfolded",
+    features.length > 0 && el(".scroll", el("table.narrow",
+      el("thead", el("tr", el("th"), el("th", "Was"), el("th", "Expected"))), el("tbody", features.map(blame)))),
+    incident.trace.times.length > 0 && traceCharts(incident, clock),
+    readings && el("button", { onclick: () => readings.zoom(start, end ?? start) }, "Show among all readings"));
+  const item = el("details", el("summary.row.incident",
+    el("div", el("b", clock.text(start)), el("small", course)),
+    el("div", pill(kind, toneOf(kind))),
+    el(".words", message)));
+  const fill = () => item.children.length === 1 && item.append(body());
+  item.ontoggle = fill;
+  if (unfolded) {
+    item.open = true;
+    fill();
+  }
+  return item;
+}
+
+function incidentsSection(device, detail, clock, readings) {
+  const { incidents } = detail;
+  if (!incidents.length) return section("Incidents", "None.");
+  const order = incidents.length < device.incidents ? `The latest ${count(incidents.length)} of ${count(device.incidents)}.` : "Latest first.";
+  return section("Incidents", `${order} Open one to see the readings around it.`,
+    longList(incidents, (incident) => incidentItem(incident, clock, readings, incident === incidents[0]),
+      (incident) => `${clock.text(incident.start)} ${incident.kind} ${incident.message}`, 10));
+}
+
+function picturesSection({ pictures, modes }) {
+  const filled = pictures.filter((picture) => picture.nodes.length);
+  if (!filled.length) return null;
+  // Only the first picture's clusters are the modes; the others number theirs for themselves.
+  const figure = (picture) => pictureFigure(picture, picture === pictures[0] ? modeColors(modes) : () => cssColor("info"));
+  const [main, ...views] = filled;
+  const rest = views.slice(GRIDS_AT_FIRST);
+  const mainFigure = figure(main);
+  const small = el(".figures", views.slice(0, GRIDS_AT_FIRST).map(figure));
+  const onclick = ({ target }) => {
+    small.append(...rest.map(figure));
+    target.remove();
+  };
+  return section("What the models hold", "Each dot is a remembered region of readings. A larger one has been seen more.",
+    el(".main-picture", mainFigure), small, rest.length > 0 && el("button.more", { onclick }, `Show ${plural(rest.length, "more grid")}`));
+}
+
+async function showDevice(report, device, clock) {
+  const detail = await unpack(device.detail);
+  const alone = report.devices.length === 1;
+  const readings = detail.series.length > 0 && readingsCharts(detail, clock);
+  const thinned = detail.thinned ? " Thinned to the lowest and highest of each stretch, so peaks stay." : "";
+  const state = device.open.length ? [device.open.join(", "), "open incident", toneOf(device.open[0])]
+    : device.warm_up < 1 ? ["learning", `${percent(device.warm_up)} of its warm-up done`, "info"]
+    : ["normal", `at ${clock.text(device.last_seen)}`, "good"];
+  showPage(
+    alone ? reportHeading(report, clock)
+      : heading(el("a", { href: "#" }, `← All devices of ${report.title}`), device.name, `Last reading: ${clock.text(device.last_seen)}`),
+    alone && device.name !== report.title && el("h2.name", device.name),
+    tiles(state,
+      [count(device.incidents), device.incidents === 1 ? "incident" : "incidents"],
+      [count(device.readings), `readings, ${plural(detail.outliers, "outlier")}`],
+      [count(device.modes), device.modes === 1 ? "mode" : "modes"]),
+    readings && section("Readings", `Coloured by the nearest of the modes below.${thinned}${touch ? "" : " Drag to zoom."}`, readings.node),
+    incidentsSection(device, detail, clock, readings),
+    detail.modes.length
+      ? section("Modes", "Its normal ways of running: each one's share of the time, and each feature's mean ± deviation.",
+        modesTable(detail.features, detail.modes, new Map(detail.latest)))
+      : section("Modes", "None learned yet."),
+    picturesSection(detail),
+    alone && [sensitivitySection(report), notesSection(report)]);
+}
+
+start(async (report) => {
+  const clock = makeClock(report.clock);
+  const route = async () => {
+    const device = report.devices[report.devices.length === 1 ? 0 : location.hash.slice(1) - 1];
+    dropCharts();
+    if (!device?.detail) return showOverview(report, clock);
+    await showDevice(report, device, clock);
+    scrollTo(0, 0);
+  };
+  addEventListener("hashchange", route);
+  await route();
+});
