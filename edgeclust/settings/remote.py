@@ -8,13 +8,22 @@ from edgeclust.settings.section import Section
 
 
 class RemoteSettings(Section, frozen=True):
-    """Settings and requests over MQTT."""
+    """Settings and requests over MQTT, from `edgeclust push` and `edgeclust ask`."""
 
-    enabled: Annotated[bool, Meta(description="Whether settings and requests are taken over MQTT.")] = False
+    enabled: Annotated[bool, Meta(description="Whether they are taken, on the upstream broker alone.")] = (
+        False
+    )
+    key_file: Annotated[
+        str,
+        Meta(
+            description="A file that holds a shared secret of 32 characters or more. "
+            "If set, only what is signed with it is taken."
+        ),
+    ] = ""
 
 
 class LogSettings(Section, frozen=True):
-    """The daemon's log."""
+    """The daemon's log: the journal under systemd, and otherwise standard error."""
 
     level: Annotated[Literal["debug", "info", "warning", "error"], Meta(description="The least to log.")] = (
         "info"
