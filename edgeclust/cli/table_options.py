@@ -1,11 +1,13 @@
 """The flags that say how to read a table, shared by `replay` and `cluster`."""
 
 import argparse
+import sys
+from collections.abc import Iterable
 
-from edgeclust.cli.terminal import cell, console
 from edgeclust.files.dates import ORDERS
 from edgeclust.files.source import Source
 from edgeclust.files.table import Table, TableOptions
+from edgeclust.text import printable
 
 NAMED_MARKS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 
@@ -41,10 +43,10 @@ def open_table(args: argparse.Namespace, source: Source | None = None) -> Table:
     return Table(source or Source(args.file, args.encoding), options)
 
 
-def print_notes(table: Table) -> None:
-    """Call it once the table has been read, when the faults in it are known."""
-    for note in table.notes:
-        console(stderr=True).print(cell(f"note: {note}", "yellow"), soft_wrap=True)
+def print_notes(notes: Iterable[str]) -> None:
+    """A table's notes are complete once it has been read."""
+    for note in notes:
+        print(f"note: {printable(note)}", file=sys.stderr)
 
 
 def _character(text: str) -> str:

@@ -17,7 +17,7 @@ from edgeclust.files.numbers import Floats, is_blank, marks_of, parse_numbers, p
 from edgeclust.files.row_clock import RowClock
 from edgeclust.files.sheet import Block, Sheet
 from edgeclust.files.source import Source
-from edgeclust.files.time_column import TimeColumn, find_time, settle_order
+from edgeclust.files.time_column import Clock, TimeColumn, find_time, settle_order
 from edgeclust.settings.spelling import suggestion
 
 HISTORY_EXPORT = {"entity_id", "state", "last_changed"}  # Home Assistant's
@@ -74,6 +74,11 @@ class Table:
         self.names = tuple(self._sheet.names[place] for place in self._units)
         if text := [self._sheet.names[p] for p in free if p not in self._units and any(head.columns[p])]:
             self.notes.add(f"left out, as they hold no measurements: {_listed(text)}")
+
+    @property
+    def clock(self) -> Clock:
+        dateless: dict[str, Clock] = {"clock": "times of day", "elapsed": "seconds"}
+        return dateless.get(self.time.kind, "dates") if self.time else "rows"
 
     def points(self) -> Iterator[Floats]:
         """Chunks of rows, with a column for each of `names`."""

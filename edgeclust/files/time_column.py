@@ -25,6 +25,8 @@ UNITS |= {"seconds": 1, "minutes": 60, "hours": 3600, "days": DAY, "utc": 1, "un
 UNIX_TIMES = (3e8, 4.2e9)  # 1979 to 2103
 SPREADSHEET_DAYS = (25569, 73000)  # 1970 to 2099, counted from the last days of 1899
 
+Clock = Literal["dates", "times of day", "seconds", "rows"]  # how a file's times are told to people
+
 
 class TimeColumn(NamedTuple):
     """Text in one or two columns, or a number that is `scale` seconds a unit from `origin`.

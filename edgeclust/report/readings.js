@@ -9,6 +9,10 @@ function makeClock(kind) {
   if (kind === "dates") {
     return { text: dateText, span: duration, x: (t) => 1000 * t, axis: { type: "date", hoverformat: "%Y-%m-%d %H:%M:%S" } };
   }
+  if (kind === "times of day") {
+    const text = (t) => dateText(t).slice(11) + (t >= 86400 ? ` +${Math.floor(t / 86400)} d` : "");
+    return { text, span: duration, x: (t) => 1000 * t, axis: { type: "date", tickformat: "%H:%M", hoverformat: "%H:%M:%S" } };
+  }
   const axis = { type: "linear", tickformat: ",~r", hoverformat: ",~r" };
   if (kind === "rows") {
     return { text: (t) => `row ${count(Math.round(t) + 1)}`, span: (n) => plural(Math.round(n), "row"), x: (t) => t + 1, axis };
