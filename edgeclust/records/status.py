@@ -22,8 +22,9 @@ class OpenIncident(Struct, frozen=True):
 class Status(Struct, frozen=True, kw_only=True):
     """Counts run from the daemon's start. The will and a clean stop send only `state`.
 
-    `open` lists the newest of the `open_incidents`. `skipped` counts messages by reason, `shed` what the
-    memory ceiling cost, and `dropped` what left the outbox unsent. `problems` is empty while all is well.
+    `interval` is the most seconds until the next one, and `open` lists the newest of the `open_incidents`.
+    `skipped` counts messages by reason, `shed` what the memory ceiling cost, and `dropped` what left the
+    outbox unsent. `problems` is empty while all is well.
     """
 
     state: Literal["online", "offline"]
@@ -32,6 +33,7 @@ class Status(Struct, frozen=True, kw_only=True):
     compiled: bool = False
     settings_version: int = 0
     remote: bool = False
+    interval: float = 0.0
     uptime: int = 0
     messages: int = 0
     readings: int = 0

@@ -19,7 +19,9 @@ class LinkSettings(Section, frozen=True):
     protocol: Annotated[
         Literal["5", "3.1.1"], Meta(description="The MQTT version. Only 5 tells of a publish that is denied.")
     ] = "5"
-    username: Annotated[str, Meta(max_length=1024, description="The login name, if the broker wants one.")] = ""
+    username: Annotated[
+        str, Meta(max_length=1024, description="The login name, if the broker wants one.")
+    ] = ""
     password_file: Annotated[str, Meta(description="A file that holds the password.")] = ""
     ca_file: Annotated[
         str, Meta(description="The authorities that sign the broker's certificate. Empty: the system's.")
@@ -30,7 +32,8 @@ class LinkSettings(Section, frozen=True):
         bool, Meta(description="Whether the broker's certificate is checked. If not, anyone can pose as it.")
     ] = True
     client_id: Annotated[
-        str, Meta(max_length=256, description="The daemon's MQTT client id. Empty: made from the node's name.")
+        str,
+        Meta(max_length=256, description="The daemon's MQTT client id. Empty: made from the node's name."),
     ] = ""
     keepalive: Annotated[
         int, Meta(ge=5, le=65535, description="Seconds between pings. A dead link is noticed within two.")

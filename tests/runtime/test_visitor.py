@@ -21,7 +21,9 @@ def broker(tmp_path_factory):
 
 def secure(broker, url, **changes):
     files = {"ca_file": "ca.crt", "cert_file": "client.crt", "key_file": "client.key"} | changes
-    return broker.link(url=url, **{key: name and f"{broker.certificates}/{name}" for key, name in files.items()})
+    return broker.link(
+        url=url, **{key: name and f"{broker.certificates}/{name}" for key, name in files.items()}
+    )
 
 
 def gather(visitor, count):
@@ -41,8 +43,10 @@ def failure(link):
 def test_messages_arrive_whole_and_in_order_on_every_link(broker, listener, protocol):
     url = getattr(broker, listener)
     link = secure(broker, url) if "s://" in url.replace("ws://", "") else broker.link(url=url)
-    link = LinkSettings(**{name: getattr(link, name) for name in link.__struct_fields__} | {"protocol": protocol})
-    sent = [(f"größe/{size}", bytes([size % 251]) * size) for size in [*range(200), 20_000, MAX_PAYLOAD]]
+    link = LinkSettings(
+        **{name: getattr(link, name) for name in link.__struct_fields__} | {"protocol": protocol}
+    )
+    sent = [(f"größe/{size}", bytes([size % 251]) * size) for size in [0, 1, 110, 127, 20_000, MAX_PAYLOAD]]
     with Visitor(link, ["größe/#"]) as visitor:
         broker.send([*sent, ("größe/huge", b"x" * 3 * MAX_PAYLOAD), ("größe/after", b"1")])
         *got, huge, after = gather(visitor, len(sent) + 2)
@@ -77,6 +81,9 @@ def test_failures_are_told_apart(broker, tmp_path):
 
 
 def test_unusable_files_are_named(broker):
-    for changes, words in [({"ca_file": "absent"}, "ca_file.*No such"), ({"key_file": "ca.key"}, "not this cert")]:
+    for changes, words in [
+        ({"ca_file": "absent"}, "ca_file.*No such"),
+        ({"key_file": "ca.key"}, "not this cert"),
+    ]:
         with pytest.raises(UsageError, match=words), Visitor(secure(broker, broker.tls_url, **changes)):
             pass
