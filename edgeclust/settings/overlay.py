@@ -56,7 +56,7 @@ def check_overlay(overlay: Table, base: Settings) -> Settings:
             raise UsageError(f"{text!r:.100} is not text of at most {MAX_TEXT_LENGTH} printable characters")
     if sum(text.count("*") for text in texts) > MAX_WILDCARDS:
         raise UsageError(f"an overlay may hold at most {MAX_WILDCARDS} * in its patterns")
-    settings = build(as_table(base), overlay)  # before the keys are judged, so that a misspelling is called one
+    settings = build(as_table(base), overlay)  # first, so that a misspelt key is not called local
     if local_keys := sorted(set(_local_keys(overlay, ""))):
         raise UsageError(f"{', '.join(local_keys)} can only be set locally")
     return settings
