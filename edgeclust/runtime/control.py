@@ -15,6 +15,7 @@ from edgeclust.runtime.overlays import Overlays, Shelf
 from edgeclust.runtime.requests import Errand, carry_out
 from edgeclust.runtime.secrets import read_key
 from edgeclust.settings.schema import Settings
+from edgeclust.wire.lenient import decode_or_none
 from edgeclust.wire.signing import is_signed, is_trusted, sign
 from edgeclust.wire.topics import topic
 
@@ -175,7 +176,4 @@ def _key_of(settings: Settings) -> bytes | None:
 
 def _glimpse(payload: bytes, kind: type[Record]) -> Record | None:
     """Enough of a refused message for its sender to recognise the answer."""
-    try:
-        return msgspec.json.decode(payload, type=kind) if len(payload) <= MAX_CONTROL_BYTES else None
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        return None
+    return decode_or_none(payload, kind) if len(payload) <= MAX_CONTROL_BYTES else None

@@ -9,14 +9,18 @@ import msgspec
 from edgeclust.errors import UsageError
 from edgeclust.records.control import Desired, Heading, Reported, Revision
 from edgeclust.records.events import Incident
+from edgeclust.runtime.filters import covers
 from edgeclust.settings.load import Table, as_table
 from edgeclust.settings.overlay import lay_over
 from edgeclust.settings.schema import Settings
+from edgeclust.wire.lenient import decode_or_none
 
 log = logging.getLogger(__name__)
 
 STORE_KEY = "overlay"
 MAX_EPOCH_STEP = 1000  # so that no mistyped epoch can use them all up
+# Brokers hang up on a filter they dislike, which would put the node out of reach of the next overlay.
+MAX_FILTER_LEVELS = 32
 
 
 class Shelf(Protocol):
@@ -50,7 +54,7 @@ class Overlays:
         settings, error = local, ""
         if self._accepted and local.remote.enabled:
             try:
-                settings = lay_over(local, self._accepted.settings)
+                settings = _fit(local, self._accepted.settings)
                 self._in_force = True
             except UsageError as problem:
                 error = f"the stored overlay no longer fits the local settings: {problem}"
@@ -62,7 +66,7 @@ class Overlays:
         """Applies it whole or not at all. One that is delivered again changes nothing."""
         try:
             self._check_order(desired)
-            settings = lay_over(self._local, desired.settings)
+            settings = _fit(self._local, desired.settings)
         except UsageError as problem:
             log.warning("Rejected remote settings, version %s: %s", desired.revision, problem)
             self.report = self.answer(desired, str(problem))
@@ -107,10 +111,23 @@ class Overlays:
             self.settings = settings
 
 
+def _fit(local: Settings, overlay: Table) -> Settings:
+    settings = lay_over(local, overlay)
+    allowed = local.broker.topics
+    for wanted in (each for each in settings.broker.topics if each not in allowed):
+        if wanted.count("/") >= MAX_FILTER_LEVELS:
+            raise UsageError(f"broker.topics: {wanted!r:.100} has more than {MAX_FILTER_LEVELS} levels")
+        if not any(covers(wide, wanted) for wide in allowed):
+            raise UsageError(
+                f"broker.topics: {wanted!r} reaches beyond the local topics ({', '.join(allowed):.200}), "
+                "which an overlay can only narrow"
+            )
+    return settings
+
+
 def _stored(shelf: Shelf) -> Desired | None:
     saved = shelf.get(STORE_KEY)
-    try:
-        return msgspec.json.decode(saved, type=Desired) if saved else None
-    except (ValueError, msgspec.DecodeError):
+    desired = decode_or_none(saved, Desired) if saved else None
+    if saved and desired is None:
         log.warning("The stored overlay is damaged, and is left out")
-        return None
+    return desired

@@ -34,22 +34,11 @@ REMOTE_KEYS = frozenset(
 )
 MAX_DEPTH = 8
 MAX_TEXT_LENGTH = 256
-# Brokers hang up on a filter they dislike, which would put the node out of reach of the next overlay.
-MAX_FILTER_LEVELS = 32
 MAX_WILDCARDS = 512  # each costs a search in every device's name
 
 
-def lay_over(local: Settings, overlay: Table) -> Settings:
-    """The settings in force with this overlay. Raises `UsageError` if any part of it is not allowed."""
-    settings = check_overlay(overlay, local)
-    for wanted in settings.broker.topics:
-        if wanted not in local.broker.topics:
-            _check_filter(wanted, local.broker.topics)
-    return settings
-
-
-def check_overlay(overlay: Table, base: Settings) -> Settings:
-    """The checks that hold on every node, which an operator can therefore make before sending."""
+def lay_over(base: Settings, overlay: Table) -> Settings:
+    """Raises `UsageError` for what no node would take, so an operator can be told before it is sent."""
     texts = list(_texts(overlay, 0))
     for text in texts:
         if len(text) > MAX_TEXT_LENGTH or not text.isprintable():
@@ -60,32 +49,6 @@ def check_overlay(overlay: Table, base: Settings) -> Settings:
     if local_keys := sorted(set(_local_keys(overlay, ""))):
         raise UsageError(f"{', '.join(local_keys)} can only be set locally")
     return settings
-
-
-def covers(allowed: str, wanted: str) -> bool:
-    """Whether every topic that matches the filter `wanted` also matches `allowed`.
-
-    >>> covers("site/#", "site/+/power"), covers("site/+", "site/#"), covers("#", "$SYS/#")
-    (True, False, False)
-    """
-    if wanted.startswith("$") and allowed.startswith(("#", "+")):
-        return False
-    wide, narrow = allowed.split("/"), wanted.split("/")
-    if wide[-1] == "#":
-        wide, narrow = wide[:-1], narrow[: len(wide) - 1]
-    return len(wide) == len(narrow) and all(
-        level == other or (level == "+" and other != "#") for level, other in zip(wide, narrow, strict=True)
-    )
-
-
-def _check_filter(wanted: str, allowed: tuple[str, ...]) -> None:
-    if wanted.count("/") >= MAX_FILTER_LEVELS:
-        raise UsageError(f"broker.topics: {wanted!r:.100} has more than {MAX_FILTER_LEVELS} levels")
-    if not any(covers(local, wanted) for local in allowed):
-        raise UsageError(
-            f"broker.topics: {wanted!r} reaches beyond the local topics ({', '.join(allowed)}), "
-            "which an overlay can only narrow"
-        )
 
 
 def _texts(value: object, depth: int) -> Iterator[str]:

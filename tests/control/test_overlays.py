@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from paho.mqtt.client import topic_matches_sub
 
 from edgeclust.records.control import MAX_VERSION
+from edgeclust.runtime.filters import covers
 from edgeclust.settings.load import as_table
-from edgeclust.settings.overlay import REMOTE_KEYS, covers
+from edgeclust.settings.overlay import REMOTE_KEYS
 from tests.control.bench import Bench, Shelf, local, sensitivity
 
 
@@ -50,7 +51,7 @@ def test_clearing_the_retained_message_changes_nothing():
         ({"detect": {"sensitivty": 2}}, "did you mean 'detect.sensitivity'"),
         ({"publish": {"status_interval": 0}}, "publish.status_interval"),
         ({"upstream": {"url": "mqtt://127.0.0.1:1"}}, "upstream.url can only be set locally"),
-        ({"broker": {"password_file": "x"}}, "broker.password_file"),
+        ({"broker": {"username": "me", "password_file": "x"}}, "broker.password_file"),
         ({"state": {"dir": "elsewhere"}}, "state.dir can only"),
         ({"limits": {"memory_mb": 4096}}, "limits.memory_mb can only"),
         ({"remote": {"key_file": ""}}, "remote.key_file can only"),
