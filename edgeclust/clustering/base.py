@@ -1,133 +1,202 @@
 """What both clusterers offer."""
 
 import sys
-from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
 
-import msgspec
-from cython.cimports.libc.math import isnan, sqrt
+from cython.cimports.libc.math import isfinite, sqrt
 
-from edgeclust.arrays import from_bytes, to_bytes
+from edgeclust.clustering import state
+from edgeclust.clustering.density import Density
+from edgeclust.clustering.hills import Hills
+from edgeclust.clustering.modes import mode_of
+from edgeclust.clustering.naming import name_groups
+from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.online import Online
 from edgeclust.clustering.parameters import Parameters
 from edgeclust.records.summaries import Mode
-from edgeclust.records.views import Node, Picture
+from edgeclust.records.views import Picture
+
+if TYPE_CHECKING:
+    from numpy import float64, int64
+    from numpy.typing import ArrayLike, NDArray
+
+INF = float("inf")
+REACH = 1.5  # how far a node's label carries past the radius, in radii of its ball
+FIXED_BYTES = 1100  # the arrays' headers and views
 
 
 class Clusterer(Online):
-    """A stream clusterer."""
+    """A stream clusterer. A point is a sequence of numbers, in which NaN and infinity are missing values.
+
+    Learning only updates nodes. They are grouped into clusters when an answer is asked for, and asking
+    never changes what is learned.
+    """
 
     def __init__(self, dimensions: int, parameters: Parameters, radius: float | None) -> None:
         Online.__init__(self, dimensions, parameters, radius)
-        self.next_id = 0
+        self.stability = 1.0
 
-    def learn_one(self, x: Any, time: float | None = None, weight: float = 1.0) -> None:
+    def learn_one(self, x: Sequence[float], time: float | None = None, weight: float = 1.0) -> None:
+        """Without `time`, time counts points. `weight` is how many points this one stands for."""
+        if not 0 <= weight <= 1e100:
+            raise ValueError(f"weight must be a number from 0 up, not {weight}")
+        if time is not None and not isfinite(time):
+            raise ValueError(f"time must be finite, not {time}")
         if not self.nodes.dimensions:
             self.add_dimensions(len(x))
-        for axis in range(self.nodes.dimensions):
-            self.nodes.point[axis] = x[axis]
+        self._set_point(x)
         self.absorb(self.points if time is None else time, weight, False)
 
-    def recluster(self) -> None:
-        """Brings the clusters up to date."""
-        nodes = self.nodes
-        left = {node for node in range(nodes.count) if nodes.weight(node) >= self.min_weight}
-        groups = []
-        reach = (3 * self.radius) ** 2
-        while left:
-            group = [left.pop()]
-            for node in group:
-                nodes.aim(node)
-                near = [other for other in left if nodes.square(other, reach) <= reach]
-                left.difference_update(near)
-                group += near
-            groups.append(group)
-        shared: Counter[tuple[int, int]] = Counter()
-        for place, group in enumerate(groups):
-            for node in group:
-                shared[place, nodes.cluster(node)] += nodes.weight(node)
-        names: dict[int, int] = {}
-        for (place, name), _ in shared.most_common():
-            if name >= 0 and place not in names and name not in names.values():
-                names[place] = name
-        for node in range(nodes.count):
-            nodes.set_cluster(node, -1)
-        for place, group in enumerate(groups):
-            if place not in names:
-                names[place] = self.next_id
-                self.next_id += 1
-            for node in group:
-                nodes.set_cluster(node, names[place])
-        self.unclustered = 0
+    def predict_one(self, x: Sequence[float]) -> int:
+        """The id of the point's cluster, or -1 for an outlier."""
+        self._refresh(self._patience())
+        self._set_point(x)
+        return self._label()
+
+    def score_one(self, x: Sequence[float]) -> float:
+        """The distance to the nearest cluster's nearest node, where 1 is as far as its label carries."""
+        self._refresh(self._patience())
+        self._set_point(x)
+        return self._score()
+
+    def learn_many(self, points: "ArrayLike") -> None:
+        """Learns each row in turn."""
+        rows = self._rows(points)
+        if len(rows) and not self.nodes.dimensions:
+            self.add_dimensions(rows.shape[1])
+        self._learn_rows(rows)
+
+    def predict_many(self, points: "ArrayLike") -> "NDArray[int64]":
+        """A label for each row, from clusters that are up to date."""
+        return self._answer(points, False).astype("int64")
+
+    def score_many(self, points: "ArrayLike") -> "NDArray[float64]":
+        """A score for each row, from clusters that are up to date."""
+        return self._answer(points, True)
 
     def clusters(self) -> tuple[Mode, ...]:
-        """Each cluster's share of the weight, and its mean and deviation in raw units, by id."""
-        if self.unclustered:
-            self.recluster()
+        """Each cluster's id, its share of the weight, and its mean and deviation in raw units."""
+        self._refresh(1)
         members: dict[int, list[int]] = {}
         total = 0.0
         for node in range(self.nodes.count):
             members.setdefault(self.nodes.cluster(node), []).append(node)
             total += self.nodes.weight(node)
-        return tuple([self._mode(name, members[name], total) for name in sorted(members) if name >= 0])
-
-    def _mode(self, name: int, members: list[int], total: float) -> Mode:
-        centre, spread = [], []
-        for axis in range(self.nodes.dimensions):
-            known = mean = squares = 0.0
-            for node in members:
-                value, weight = self.nodes.centre(node, axis), self.nodes.weight(node)
-                if not isnan(value):
-                    known += weight
-                    gap = value - mean
-                    mean += gap * (weight / known)
-                    squares += weight * (gap * (value - mean) + self.nodes.variance(node, axis))
-            centre.append(mean if known else float("nan"))
-            spread.append(sqrt(max(squares, 0.0) / known) if known else float("nan"))
-        share = sum([self.nodes.weight(node) for node in members]) / total
-        return Mode(name, share, tuple(centre), tuple(spread))
+        return tuple([mode_of(self.nodes, name, members[name], total) for name in sorted(members) if name >= 0])
 
     def picture(self, axes: tuple[str, ...]) -> Picture:
-        """The nodes in raw units, for drawing."""
-        self.clusters()
-        nodes = self.nodes
-        every = range(nodes.dimensions)
-        drawn = [
-            Node(
-                tuple([nodes.centre(node, axis) for axis in every]),
-                tuple([nodes.spread(node, axis) for axis in every]),
-                nodes.weight(node),
-                nodes.cluster(node),
-            )
-            for node in range(nodes.count)
-        ]
-        return Picture("network" if hasattr(self.parameters, "radius") else "grid", axes, tuple(drawn))
+        """The network or grid in raw units, for drawing. `axes` are the names to give it."""
+        self._refresh(1)
+        return self._draw(axes)
+
+    def recluster(self) -> None:
+        """Groups the nodes now, and sets `stability` to the share of the weight that kept its label."""
+        members = self._members()
+        for node in range(self.nodes.count):
+            self.nodes.set_reach(node, 0.0)
+        groups = self._group(members) if members else []
+        self.next_id, self.stability = name_groups(self.nodes, groups, self.next_id)
+        self.unclustered = 0
 
     def footprint(self) -> int:
-        """The most bytes that the model holds with its present dimensions."""
-        rows = (self.max_nodes + 1) * (8 * self.nodes.stride + 8) + 16 * self.nodes.dimensions
-        return rows + 900 + sys.getsizeof(self) + sys.getsizeof(self.nodes) + sys.getsizeof(self.parameters)
+        """The most bytes held between calls, with the present dimensions."""
+        arrays = (self.max_nodes + 1) * (8 * self.nodes.stride + 8) + 24 * self.nodes.dimensions
+        return arrays + FIXED_BYTES + sum(map(sys.getsizeof, (self, self.nodes, self.parameters)))
 
     def save(self) -> bytes:
-        nodes = self.nodes
-        arrays = to_bytes(nodes.point), to_bytes(nodes.table[: nodes.count * nodes.stride])
-        counts = self.points, self.evictions, self.unclustered, self.next_id, nodes.serials, self.nearest
-        times = self.now, self.faded_at, self.next_fade, self.radius, self.min_weight, self.maturity
-        given = msgspec.structs.asdict(self.parameters)
-        return msgspec.msgpack.encode((given, self.max_nodes, self.finds_scale, arrays, counts, times))
+        """Everything learned and set, in a form that opens on any machine."""
+        return state.save(self)
 
     @classmethod
-    def restore(cls, data: bytes) -> Any:
-        given, max_nodes, finds_scale, arrays, counts, times = msgspec.msgpack.decode(data)
-        model = cls(len(arrays[0]) // 16, **given)
-        model._load(max_nodes, finds_scale, arrays, counts, times)
-        return model
+    def restore(cls, data: bytes) -> Self:
+        """The model that `save` was called on. Raises ValueError if the data is not such a model."""
+        return state.restore(cls, data)
 
-    def _load(self, max_nodes: int, finds_scale: bool, arrays: Any, counts: Any, times: Any) -> None:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).restore, (self.save(),)
+
+    def _members(self) -> list[int]:
+        """The nodes that may be in clusters."""
+        born_by = self.now - self.maturity
+        return [node for node in range(self.nodes.count) if self.nodes.fits(node, self.min_weight, born_by, -1)]
+
+    def _group(self, members: list[int]) -> list[list[int]]:
+        """The nodes of each cluster. Also sets each node's reach."""
+        raise NotImplementedError
+
+    def _draw(self, axes: tuple[str, ...]) -> Picture:
+        raise NotImplementedError
+
+    def _hills(self, near: Neighbours, links: Neighbours, width: int) -> list[list[int]]:
+        density = Density(near, self.point_weight(), self.radius)
+        for node in near.members:
+            self.nodes.set_reach(node, self.radius + REACH * sqrt(density.square[node]))
+        return Hills(density, self.parameters.contrast).find(links, width)
+
+    def _patience(self) -> int:
+        """How many points may be learned before a single prediction needs the nodes grouped again."""
+        return int(min(self.parameters.batch, 1 + self.total / self.point_weight() / 16))
+
+    def _refresh(self, patience: int) -> None:
+        if self.unclustered >= patience:
+            self.recluster()
+
+    def _label(self) -> int:
         nodes = self.nodes
-        self.max_nodes, self.finds_scale = max_nodes, finds_scale
-        self.points, self.evictions, self.unclustered, self.next_id, nodes.serials, self.nearest = counts
-        self.now, self.faded_at, self.next_fade, self.radius, self.min_weight, self.maturity = times
-        nodes.point, nodes.table = from_bytes("d", arrays[0]), from_bytes("d", arrays[1])
-        nodes.count = len(nodes.table) // nodes.stride
-        nodes.reshape(nodes.count, nodes.dimensions)
+        if not self._clean_point():
+            return -1
+        nodes.search(self.min_weight, self.now - self.maturity, -1, INF)
+        node = nodes.closest_fit
+        return nodes.cluster(node) if node >= 0 and sqrt(nodes.closest_fit_square) <= nodes.reach(node) else -1
+
+    def _score(self) -> float:
+        nodes = self.nodes
+        if not self._clean_point():
+            return 0.0
+        nodes.search(0.0, INF, 0, INF)
+        return sqrt(nodes.closest_fit_square) / nodes.reach(nodes.closest_fit) if nodes.closest_fit >= 0 else 0.0
+
+    def _check_width(self, width: int) -> None:
+        if self.nodes.dimensions and width != self.nodes.dimensions:
+            raise ValueError(f"a point has {width} values, but the model has {self.nodes.dimensions} dimensions")
+
+    def _set_point(self, x: Sequence[float]) -> None:
+        if isinstance(x, dict):
+            raise TypeError("a point is a sequence of numbers in a fixed order, not a dict")
+        values = list(x)
+        self._check_width(len(values))
+        for axis in range(self.nodes.dimensions):
+            self.nodes.point[axis] = values[axis]
+
+    def _rows(self, points: "ArrayLike") -> "NDArray[float64]":
+        import numpy
+
+        rows = numpy.ascontiguousarray(points, dtype=float)
+        if rows.shape[0] == 0:
+            return rows.reshape(0, self.nodes.dimensions)
+        if rows.ndim != 2:
+            raise ValueError(f"points must be a table with a row for each, not of shape {rows.shape}")
+        self._check_width(rows.shape[1])
+        return rows
+
+    def _learn_rows(self, rows: "NDArray[float64]") -> None:
+        for row in range(rows.shape[0]):
+            for axis in range(self.nodes.dimensions):
+                self.nodes.point[axis] = rows[row, axis]
+            self.absorb(self.points, 1.0, False)
+
+    def _answer(self, points: "ArrayLike", scores: bool) -> "NDArray[float64]":
+        import numpy
+
+        rows = self._rows(points)
+        answers = numpy.empty(len(rows))
+        self._refresh(1)
+        self._answer_rows(rows, answers, scores)
+        return answers
+
+    def _answer_rows(self, rows: "NDArray[float64]", answers: "NDArray[float64]", scores: bool) -> None:
+        for row in range(rows.shape[0]):
+            for axis in range(self.nodes.dimensions):
+                self.nodes.point[axis] = rows[row, axis]
+            answers[row] = self._score() if scores else self._label()

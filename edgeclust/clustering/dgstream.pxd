@@ -1,14 +1,23 @@
 cimport cython
 
 from edgeclust.clustering.base cimport Clusterer
+from edgeclust.clustering.neighbours cimport Neighbours
 
 cdef double INF, RADII_PER_CELL
 cdef Py_ssize_t GRID_AXES
 
 
 cdef class DGStream(Clusterer):
+    cdef object own
     cdef Py_ssize_t representatives
 
-    @cython.locals(host=Py_ssize_t, residents=Py_ssize_t)
+    @cython.locals(host=Py_ssize_t, residents=Py_ssize_t, rank=Py_ssize_t)
     cdef Py_ssize_t _host(self, bint measured) noexcept
-    cdef bint _shares_cell(self, Py_ssize_t node) noexcept
+    cdef inline Py_ssize_t _grid_axis(self, Py_ssize_t place) noexcept
+    cdef inline double _cell_number(self, double value, Py_ssize_t axis) noexcept
+    @cython.locals(place=Py_ssize_t)
+    cdef inline bint _shares_cell(self, Py_ssize_t node) noexcept
+    cdef list _cells(self)
+    cdef list _members(self)
+    @cython.locals(near=Neighbours)
+    cdef list _group(self, list members)

@@ -1,29 +1,63 @@
 """DGStream: a sparse grid whose cells keep a few representatives."""
 
-from typing import Any
+from typing import Unpack
 
-from cython.cimports.libc.math import floor
+from cython.cimports.libc.math import floor, isnan
 
 from edgeclust.clustering.base import Clusterer
-from edgeclust.clustering.parameters import GridParameters, checked
+from edgeclust.clustering.dbscan import dbscan
+from edgeclust.clustering.density import NEIGHBOURS
+from edgeclust.clustering.modes import mode_of
+from edgeclust.clustering.neighbours import Neighbours
+from edgeclust.clustering.parameters import GridOptions, GridParameters, checked
+from edgeclust.records.views import Node, Picture
 
 INF = float("inf")
-GRID_AXES = 3
-RADII_PER_CELL = 3.0
+GRID_AXES = 3  # with more, a cluster would straddle so many cells that none is dense
+RADII_PER_CELL = 3.0  # representatives start a radius apart
+LINKS = 12
 
 
 class DGStream(Clusterer):
-    def __init__(self, dimensions: int = 0, **given: Any) -> None:
-        parameters = checked(GridParameters, given)
-        self.representatives = parameters.representatives
-        radius = None if parameters.cell is None else parameters.cell / RADII_PER_CELL
-        Clusterer.__init__(self, dimensions, parameters, radius)
+    """DGStream (Ahmed, Dalkılıç and Erten, 2020).
+
+    A point falls in a `cell` of a sparse grid, and moves the nearest of the cell's `representatives` or
+    becomes one. Clusters come from DBSCAN on the representatives of dense cells: at every density in
+    turn, or at the one that `eps` and `core_weight` give.
+    Memory is at most `footprint()`. The parameters are in docs/clustering.md.
+
+    >>> import numpy
+    >>> random = numpy.random.default_rng(1)
+    >>> model = DGStream(half_life=500)
+    >>> for step in range(20):  # one cluster stays, and the other drifts away
+    ...     model.learn_many(random.normal([(0, 0), (20 + step / 2, 0)] * 150, 1))
+    ...     if step in (0, 19):
+    ...         print(model.predict_one([20 + step / 2, 0]) == model.clusters()[-1].id, len(model.clusters()))
+    True 2
+    True 2
+    """
+
+    def __init__(self, dimensions: int = 0, **options: Unpack[GridOptions]) -> None:
+        self.own = checked(GridParameters, options)
+        self.representatives = self.own.representatives
+        radius = None if self.own.cell is None else self.own.cell / RADII_PER_CELL
+        Clusterer.__init__(self, dimensions, self.own, radius)
+
+    @property
+    def cell(self) -> float:
+        """The side of a cell, in scaled units."""
+        return RADII_PER_CELL * self.radius
 
     def _host(self, measured: bool) -> int:
-        """The nearest representative in the point's cell, unless there is room for one well apart."""
+        """The nearest representative in the point's cell, unless there is room for one well apart.
+
+        No point is merged with one more than a cell's diagonal away, which axes off the grid would allow.
+        """
         nodes = self.nodes
         near = self.radius * self.radius
-        if measured and nodes.closest_square <= near and self._shares_cell(nodes.closest):
+        if not measured:
+            nodes.search(0.0, INF, -1, near)
+        if nodes.closest >= 0 and nodes.closest_square <= near and self._shares_cell(nodes.closest):
             return nodes.closest
         side = RADII_PER_CELL * self.radius
         diagonal = best = GRID_AXES * side * side
@@ -35,19 +69,68 @@ class DGStream(Clusterer):
                 break
             node = nodes.order[rank]
             square = nodes.square(node, diagonal)
-            if square <= diagonal and self._shares_cell(node):
+            if square <= diagonal and nodes.weight(node) > 0 and self._shares_cell(node):
                 residents += 1
                 if square <= best:
                     host, best = node, square
         return host if best <= near or residents >= self.representatives else -1
 
+    def _grid_axis(self, place: int) -> int:
+        return (self.nodes.axis + place) % self.nodes.dimensions
+
+    def _cell_number(self, value: float, axis: int) -> float:
+        """While cells have no size yet, each value has its own."""
+        cells = (value - self.nodes.origin(axis)) * self.nodes.inverse_scale(axis)
+        if self.radius == 0 or isnan(cells):
+            return cells
+        return floor(cells / (RADII_PER_CELL * self.radius))
+
     def _shares_cell(self, node: int) -> bool:
         """Whether a node lies in the point's cell, on the axes that both have."""
-        if self.radius == 0:
-            return True
-        for axis in range(min(self.nodes.dimensions, GRID_AXES)):
-            cells = self.nodes.inverse_scale(axis) / (RADII_PER_CELL * self.radius)
-            here, there = self.nodes.point[axis] * cells, self.nodes.centre(node, axis) * cells
-            if here == here and there == there and floor(here) != floor(there):
+        for place in range(min(self.nodes.dimensions, GRID_AXES)):
+            axis = self._grid_axis(place)
+            here = self._cell_number(self.nodes.point[axis], axis)
+            there = self._cell_number(self.nodes.centre(node, axis), axis)
+            if here < there or here > there:
                 return False
         return True
+
+    def _cells(self) -> list[list[int]]:
+        """The representatives of each occupied cell."""
+        axes = [self._grid_axis(place) for place in range(min(self.nodes.dimensions, GRID_AXES))]
+        cells: dict[tuple[float | None, ...], list[int]] = {}
+        for node in range(self.nodes.count):
+            numbers = [self._cell_number(self.nodes.centre(node, axis), axis) for axis in axes]
+            cells.setdefault(tuple([None if isnan(number) else number for number in numbers]), []).append(node)
+        return list(cells.values())
+
+    def _members(self) -> list[int]:
+        """The representatives of dense cells."""
+        nodes = self.nodes
+        dense = [cell for cell in self._cells() if sum([nodes.weight(node) for node in cell]) >= self.min_weight]
+        return sorted([node for cell in dense for node in cell if nodes.birth(node) <= self.now - self.maturity])
+
+    def _group(self, members: list[int]) -> list[list[int]]:
+        if self.own.eps is not None:
+            for node in members:
+                self.nodes.set_reach(node, self.own.eps)
+            return dbscan(self.nodes, members, self.own.eps, self.own.core_weight)
+        near = Neighbours(self.nodes, members, NEIGHBOURS)
+        for node in members:
+            near.search(node)
+        return self._hills(near, near, LINKS)
+
+    def _draw(self, axes: tuple[str, ...]) -> Picture:
+        """Occupied cells, each in the cluster of its heaviest representative."""
+        nodes = self.nodes
+        drawn = []
+        for cell in self._cells():
+            mode = mode_of(nodes, nodes.cluster(max(cell, key=nodes.weight)), cell, 1.0)
+            centre, extent = list(mode.center), list(mode.spread)
+            for place in range(min(nodes.dimensions, GRID_AXES) if self.radius else 0):
+                axis = self._grid_axis(place)
+                side = self.cell / nodes.inverse_scale(axis)
+                centre[axis] = nodes.origin(axis) + (self._cell_number(centre[axis], axis) + 0.5) * side
+                extent[axis] = side / 2
+            drawn.append(Node(tuple(centre), tuple(extent), mode.weight, mode.id))
+        return Picture("grid", axes, tuple(drawn))

@@ -1,7 +1,7 @@
 cimport cython
 
 cdef double INF, NAN, LATE_AXIS_INERTIA
-cdef Py_ssize_t WEIGHT, INERTIA, BIRTH, CLUSTER, SERIAL, CENTRE
+cdef Py_ssize_t WEIGHT, INERTIA, BIRTH, CLUSTER, FORMER, REACH, SERIAL, CENTRE
 
 
 @cython.final
@@ -22,7 +22,15 @@ cdef class Nodes:
     cpdef double variance(self, Py_ssize_t node, Py_ssize_t axis) noexcept
     cpdef double spread(self, Py_ssize_t node, Py_ssize_t axis) noexcept
     cpdef double inverse_scale(self, Py_ssize_t axis) noexcept
+    cdef double origin(self, Py_ssize_t axis) noexcept
+    cdef void set_axis(self, Py_ssize_t axis, double scale, double origin) noexcept
+    cdef void set_weight(self, Py_ssize_t node, double weight) noexcept
     cdef void set_cluster(self, Py_ssize_t node, long long cluster) noexcept
+    cdef long long former(self, Py_ssize_t node) noexcept
+    cdef double reach(self, Py_ssize_t node) noexcept
+    cdef Py_ssize_t rank(self, Py_ssize_t node) noexcept
+    cdef void set_former(self, Py_ssize_t node, long long cluster) noexcept
+    cdef void set_reach(self, Py_ssize_t node, double reach) noexcept
     cdef double scatter(self, Py_ssize_t node) noexcept
     cdef void aim(self, Py_ssize_t node) noexcept
     @cython.locals(start=Py_ssize_t, axis=Py_ssize_t)
@@ -31,16 +39,15 @@ cdef class Nodes:
     @cython.locals(low=Py_ssize_t, size=Py_ssize_t, half=Py_ssize_t)
     cdef Py_ssize_t rank_of(self, double value) noexcept
     cdef inline bint beyond(self, Py_ssize_t rank, double limit) noexcept
-    cdef inline bint fits(self, Py_ssize_t node, double min_weight, double born_by) noexcept
+    cdef inline bint fits(self, Py_ssize_t node, double min_weight, double born_by, long long min_cluster) noexcept
     @cython.locals(above=Py_ssize_t, below=Py_ssize_t)
-    cdef void search(self, double min_weight, double born_by, double limit) noexcept
+    cdef void search(self, double min_weight, double born_by, long long min_cluster, double limit) noexcept
     @cython.locals(rank=Py_ssize_t)
     cdef Py_ssize_t last_unplaced(self) noexcept
-    cdef inline void _consider(self, Py_ssize_t node, double min_weight, double born_by) noexcept
-    cdef Py_ssize_t add(self, double weight, double time, long long cluster) noexcept
+    cdef inline void _consider(self, Py_ssize_t node, double min_weight, double born_by, long long min_cluster) noexcept
+    cdef Py_ssize_t add(self, double weight, double time) noexcept
     cdef void join(self, Py_ssize_t node, double weight) noexcept
     cdef void merge(self, Py_ssize_t node, Py_ssize_t other) noexcept
-    cdef void discard(self, Py_ssize_t node) noexcept
     cdef void fade(self, double factor) noexcept
     cdef void prune(self, double weight) noexcept
     cdef inline void _place(self, Py_ssize_t node, Py_ssize_t rank) noexcept

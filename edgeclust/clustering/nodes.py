@@ -6,9 +6,11 @@ their order on one axis, which no change of scale upsets: a search walks outward
 the gap on that axis alone exceeds the best distance.
 """
 
+from array import array
+
 from cython.cimports.libc.math import isnan, sqrt
 
-from edgeclust.arrays import doubles, ints
+from edgeclust.arrays import Doubles, doubles, ints
 
 INF = float("inf")
 NAN = float("nan")
@@ -18,14 +20,16 @@ WEIGHT = 0
 INERTIA = 1  # the weight behind the centre and variance: less than WEIGHT once an axis was filled in late
 BIRTH = 2
 CLUSTER = 3
-SERIAL = 4  # names a node for good, while its row may change
-CENTRE = 5
+FORMER = 4  # a cluster that it was in, and that has since ended
+REACH = 5  # how far its label carries
+SERIAL = 6  # names a node for good, while its row may change
+CENTRE = 7
 
 LATE_AXIS_INERTIA = 4.0  # in points
 
 
 class Nodes:
-    """`point` holds the coordinates being looked for or learned, followed by each axis's inverse scale.
+    """`point` holds the coordinates being looked for or learned, then each axis's inverse scale and origin.
 
     NaN is a missing coordinate, in a point or a centre, and adds nothing to a distance.
     """
@@ -49,6 +53,15 @@ class Nodes:
     def cluster(self, node: int) -> int:
         return int(self.table[node * self.stride + CLUSTER])
 
+    def former(self, node: int) -> int:
+        return int(self.table[node * self.stride + FORMER])
+
+    def reach(self, node: int) -> float:
+        return self.table[node * self.stride + REACH]
+
+    def rank(self, node: int) -> int:
+        return self.order[self.room + node]
+
     def serial(self, node: int) -> int:
         return int(self.table[node * self.stride + SERIAL])
 
@@ -64,8 +77,25 @@ class Nodes:
     def inverse_scale(self, axis: int) -> float:
         return self.point[self.dimensions + axis]
 
+    def origin(self, axis: int) -> float:
+        return self.point[2 * self.dimensions + axis]
+
+    def set_axis(self, axis: int, scale: float, origin: float) -> None:
+        self.point[self.dimensions + axis] = 1.0 / scale
+        self.point[2 * self.dimensions + axis] = origin
+
+    def set_weight(self, node: int, weight: float) -> None:
+        """No search finds a weightless node, and the next `prune` removes it."""
+        self.table[node * self.stride + WEIGHT] = weight
+
     def set_cluster(self, node: int, cluster: int) -> None:
         self.table[node * self.stride + CLUSTER] = cluster
+
+    def set_former(self, node: int, cluster: int) -> None:
+        self.table[node * self.stride + FORMER] = cluster
+
+    def set_reach(self, node: int, reach: float) -> None:
+        self.table[node * self.stride + REACH] = reach
 
     def scatter(self, node: int) -> float:
         """The mean square of the scaled distances from a node's points to its centre."""
@@ -113,10 +143,10 @@ class Nodes:
         )
         return gap * gap > limit
 
-    def fits(self, node: int, min_weight: float, born_by: float) -> bool:
-        return self.weight(node) >= min_weight and self.birth(node) <= born_by
+    def fits(self, node: int, min_weight: float, born_by: float, min_cluster: int) -> bool:
+        return self.weight(node) >= min_weight and self.birth(node) <= born_by and self.cluster(node) >= min_cluster
 
-    def search(self, min_weight: float, born_by: float, limit: float) -> None:
+    def search(self, min_weight: float, born_by: float, min_cluster: int, limit: float) -> None:
         """Finds the `closest` node and the `closest_fit` within a squared distance; -1 if there is none."""
         self.closest = self.closest_fit = -1
         self.closest_square = self.closest_fit_square = limit
@@ -127,13 +157,13 @@ class Nodes:
                 if self.beyond(above, self.closest_fit_square):
                     above = self.count
                 else:
-                    self._consider(self.order[above], min_weight, born_by)
+                    self._consider(self.order[above], min_weight, born_by, min_cluster)
                     above += 1
             if below >= 0:
                 if self.beyond(below, self.closest_fit_square):
                     below = self.last_unplaced()
                 else:
-                    self._consider(self.order[below], min_weight, born_by)
+                    self._consider(self.order[below], min_weight, born_by, min_cluster)
                     below -= 1
 
     def last_unplaced(self) -> int:
@@ -143,21 +173,22 @@ class Nodes:
             rank += 1
         return rank
 
-    def _consider(self, node: int, min_weight: float, born_by: float) -> None:
+    def _consider(self, node: int, min_weight: float, born_by: float, min_cluster: int) -> None:
         square = self.square(node, self.closest_fit_square)
-        if square <= self.closest_fit_square:
+        if square <= self.closest_fit_square and self.weight(node) > 0:
             if square <= self.closest_square:
                 self.closest, self.closest_square = node, square
-            if self.fits(node, min_weight, born_by):
+            if self.fits(node, min_weight, born_by, min_cluster):
                 self.closest_fit, self.closest_fit_square = node, square
 
-    def add(self, weight: float, time: float, cluster: int) -> int:
+    def add(self, weight: float, time: float) -> int:
         """Starts a node at the point. There must be room."""
         node = self.count
         row = node * self.stride
         self.table[row + WEIGHT] = self.table[row + INERTIA] = weight
         self.table[row + BIRTH] = time
-        self.table[row + CLUSTER] = cluster
+        self.table[row + CLUSTER] = self.table[row + FORMER] = -1
+        self.table[row + REACH] = 0.0
         self.table[row + SERIAL] = self.serials
         self.serials += 1
         for axis in range(self.dimensions):
@@ -196,11 +227,7 @@ class Nodes:
         for axis in range(self.dimensions):
             self.table[row + CENTRE + self.dimensions + axis] += share * self.variance(other, axis)
         self.table[row + BIRTH] = min(self.birth(node), self.birth(other))
-        self.discard(other)
-
-    def discard(self, node: int) -> None:
-        """Leaves a node weightless for `prune`."""
-        self.table[node * self.stride + WEIGHT] = 0.0
+        self.set_weight(other, 0.0)
 
     def fade(self, factor: float) -> None:
         for node in range(self.count):
@@ -224,7 +251,7 @@ class Nodes:
                     last -= 1
                 for field in range(self.stride):
                     self.table[node * self.stride + field] = self.table[last * self.stride + field]
-                self._place(node, self.order[self.room + last])
+                self._place(node, self.rank(last))
 
     def _place(self, node: int, rank: int) -> None:
         self.order[rank] = node
@@ -232,7 +259,7 @@ class Nodes:
 
     def _settle(self, node: int) -> None:
         """Restores the order after one node moved. Equal keys go by serial, so history plays no part."""
-        rank = self.order[self.room + node]
+        rank = self.rank(node)
         while rank > 0 and self._precedes(rank, rank - 1):
             self._place(self.order[rank - 1], rank)
             rank -= 1
@@ -261,10 +288,11 @@ class Nodes:
         """Makes room for so many nodes and axes, no fewer than there are. New axes are missing."""
         stride = CENTRE + 2 * dimensions
         table = doubles(room * stride)
-        point = doubles(dimensions, NAN) + doubles(dimensions, 1.0)
+        point = doubles(dimensions, NAN) + doubles(dimensions, 1.0) + doubles(dimensions)
         for axis in range(self.dimensions):
             point[axis] = self.point[axis]
             point[dimensions + axis] = self.inverse_scale(axis)
+            point[2 * dimensions + axis] = self.origin(axis)
         for node in range(self.count):
             for field in range(CENTRE):
                 table[node * stride + field] = self.table[node * self.stride + field]
@@ -276,3 +304,18 @@ class Nodes:
         self.table, self.point, self.order = table, point, ints(2 * room)
         self.room, self.dimensions, self.stride = room, dimensions, stride
         self.index(self.axis)
+
+    def dump(self) -> tuple[Doubles, Doubles, int, int]:
+        axes, table = self.point[self.dimensions :], self.table[: self.count * self.stride]
+        return array("d", bytes(axes)), array("d", bytes(table)), self.axis, self.serials
+
+    def load(self, axes: Doubles, table: Doubles, axis: int, serials: int) -> None:
+        """Takes what `dump` gave."""
+        dimensions = len(axes) // 2
+        stride = CENTRE + 2 * dimensions
+        if len(axes) % 2 or len(table) % stride or not 0 <= axis < max(1, dimensions) or (table and not axes):
+            raise ValueError("its arrays do not fit together")
+        self.point, self.table = doubles(dimensions) + axes, table
+        self.count, self.dimensions, self.stride = len(table) // stride, dimensions, stride
+        self.axis, self.serials = axis, serials
+        self.reshape(self.count, dimensions)

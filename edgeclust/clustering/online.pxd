@@ -3,18 +3,19 @@ cimport cython
 from edgeclust.clustering.nodes cimport Nodes
 
 cdef double INF, NAN, LARGEST, FADES_PER_HALF_LIFE
+cdef double POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
+cdef Py_ssize_t FIRST_ROOM, STREAM_NODES
 
 
 cdef class Online:
     cdef readonly object parameters
     cdef readonly Nodes nodes
-    cdef readonly Py_ssize_t max_nodes, nearest
-    cdef readonly long long points, evictions
-    cdef readonly double radius
-    cdef public double now, min_weight, maturity
-    cdef long long warm_up, unclustered
-    cdef double faded_at, next_fade
-    cdef bint finds_radius, finds_scale
+    cdef public Py_ssize_t max_nodes, nearest
+    cdef public long long points, evictions, unclustered, cleared_at, next_scaling, next_id
+    cdef public double radius, min_weight, maturity, now, faded_at, next_fade, total, squares
+    cdef public bint finds_scale
+    cdef long long warm_up
+    cdef bint finds_radius
 
     cpdef add_dimensions(self, Py_ssize_t count)
     cpdef void set_scale(self, Py_ssize_t axis, double scale) noexcept
@@ -24,9 +25,16 @@ cdef class Online:
     cpdef void absorb(self, double time, double weight, bint measured)
     cdef Py_ssize_t _host(self, bint measured) noexcept
     cdef bint _clean_point(self) noexcept
+    cpdef double point_weight(self) noexcept
+    @cython.locals(half_lives=double)
     cdef void _fade(self)
     cdef void _start_node(self, double weight)
-    cdef void _end_warm_up(self)
+    cdef Py_ssize_t _kin(self) noexcept
+    cdef Py_ssize_t _node_limit(self) noexcept
+    cdef void _clear_space(self)
+    cdef list _lightest_first(self)
+    @cython.locals(node=Py_ssize_t, left=Py_ssize_t)
+    cdef void _condense(self, Py_ssize_t keep)
     @cython.locals(outliers=Py_ssize_t, lightest=Py_ssize_t)
     cdef void _free_one(self) noexcept
     @cython.locals(first=Py_ssize_t, second=Py_ssize_t)

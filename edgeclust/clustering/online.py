@@ -1,15 +1,21 @@
 """The work done for each point: measuring it, absorbing it, fading, and keeping under the cap."""
 
-from cython.cimports.libc.math import exp2, fabs, isnan, sqrt
+from cython.cimports.libc.math import exp2, fabs, isnan, pow, sqrt
 
 from edgeclust.clustering.nodes import Nodes
 from edgeclust.clustering.parameters import Parameters
-from edgeclust.clustering.scale import learn_scale
+from edgeclust.clustering.scale import best_axis, learn_scale, spacing
 
 INF = float("inf")
 NAN = float("nan")
 LARGEST = 1e100  # squares of such values, scaled and summed, stay finite
 FADES_PER_HALF_LIFE = 32.0
+FIRST_ROOM = 8
+STREAM_NODES = 256  # enough for a short window; a longer one gets a node for every few points
+POINTS_PER_STREAM_NODE = 4.0
+FREED = 0.2  # the share of a full table that is cleared at once
+GROWTH = 1.1
+SHRINKAGE = 0.7  # in a half-life, while the table is under half full
 
 
 class Online:
@@ -28,6 +34,8 @@ class Online:
         self.points = self.evictions = self.unclustered = 0
         self.now = self.faded_at = self.next_fade = -INF
         self.nearest = -1
+        self.total = self.squares = 0.0
+        self.cleared_at = self.next_scaling = self.next_id = 0
         self.add_dimensions(dimensions)
 
     def add_dimensions(self, count: int) -> None:
@@ -48,7 +56,7 @@ class Online:
         """Sets the raw length that counts as 1 on an axis. From then on no scale is learned."""
         self.finds_scale = False
         if 0 <= axis < self.nodes.dimensions and scale > 0:
-            self.nodes.point[self.nodes.dimensions + axis] = 1.0 / scale
+            self.nodes.set_axis(axis, scale, 0.0)
 
     def shrink(self, max_nodes: int) -> None:
         """Lowers the cap, to no less than 4, and gives back the memory."""
@@ -61,7 +69,7 @@ class Online:
         """Drops the nodes that were born after a time."""
         for node in range(self.nodes.count):
             if self.nodes.birth(node) > time:
-                self.nodes.discard(node)
+                self.nodes.set_weight(node, 0.0)
         self.nodes.prune(0.0)
         self.nearest = -1
         self.unclustered += 1
@@ -74,13 +82,13 @@ class Online:
         self._clean_point()
         born_by = self.now - self.maturity
         limit = INF
-        if self.nearest >= 0 and self.nodes.fits(self.nearest, self.min_weight, born_by):
+        if self.nearest >= 0 and self.nodes.fits(self.nearest, self.min_weight, born_by, -1):
             limit = self.nodes.square(self.nearest, INF)
             if limit <= enough * enough:
                 self.nodes.closest = self.nodes.closest_fit = self.nearest
                 self.nodes.closest_square = self.nodes.closest_fit_square = limit
                 return sqrt(limit)
-        self.nodes.search(self.min_weight, born_by, limit)
+        self.nodes.search(self.min_weight, born_by, -1, limit)
         self.nearest = self.nodes.closest_fit
         return sqrt(self.nodes.closest_fit_square)
 
@@ -95,13 +103,22 @@ class Online:
             measured = False
         self.points += 1
         self.unclustered += 1
+        self.total += weight
+        self.squares += weight * weight
         host = self._host(measured) if self.points > self.warm_up else -1
         if host >= 0:
             self.nodes.join(host, weight)
         else:
             self._start_node(weight)
+        if self.finds_scale and self.points >= self.next_scaling:
+            learn_scale(self.nodes)
+            self.next_scaling = self.points + min(self.points // 16 + 1, 4 * self._node_limit())
         if self.points == self.warm_up:
-            self._end_warm_up()
+            self._condense(0)
+
+    def point_weight(self) -> float:
+        """The weight that is worth one independent point, as Kish's effective sample size counts it."""
+        return self.squares / self.total if self.squares > 0 else 1.0
 
     def _host(self, measured: bool) -> int:
         """The node that should take the point, or -1 if the point should start one."""
@@ -128,24 +145,99 @@ class Online:
             self.next_fade = INF
             return
         before = self.nodes.count
-        self.nodes.fade(exp2((self.faded_at - self.now) / half_life))
+        half_lives = (self.now - self.faded_at) / half_life
+        factor = exp2(-half_lives)
+        self.total *= factor
+        self.squares *= factor * factor
+        self.nodes.fade(factor)
         self.nodes.prune(self.parameters.prune_weight)
         if self.nodes.count < before:
             self.nearest = -1
+            self.unclustered += 1
+        if self.finds_radius and 2 * self.nodes.count < self._node_limit():
+            self.radius *= pow(SHRINKAGE, half_lives)
         self.faded_at = self.now
         self.next_fade = self.now + (self.parameters.period or half_life / FADES_PER_HALF_LIFE)
 
     def _start_node(self, weight: float) -> None:
         nodes = self.nodes
         if nodes.count == nodes.room:  # one more than the cap, so that the point is safe before room is made
-            nodes.reshape(min(max(8, 2 * nodes.room), self.max_nodes + 1), nodes.dimensions)
-        nodes.add(weight, self.now, -1)
-        if nodes.count > self.max_nodes:
+            nodes.reshape(min(max(FIRST_ROOM, 2 * nodes.room), self.max_nodes + 1), nodes.dimensions)
+        kin = self._kin()
+        node = nodes.add(weight, self.now)
+        if kin >= 0:
+            nodes.set_cluster(node, nodes.cluster(kin))
+            nodes.set_former(node, nodes.former(kin))
+            nodes.set_reach(node, nodes.reach(kin))
+        if self.finds_radius and nodes.count > self._node_limit():
+            self._clear_space()
+        elif nodes.count > self.max_nodes:
             self._free_one()
 
-    def _end_warm_up(self) -> None:
-        if self.finds_scale:
-            learn_scale(self.nodes)
+    def _kin(self) -> int:
+        """The node whose label reaches the point, or -1. Through it, an id follows a drifting cluster."""
+        nodes = self.nodes
+        if self.next_id == 0:
+            return -1
+        nodes.search(0.0, INF, 0, INF)
+        kin = nodes.closest_fit
+        return kin if kin >= 0 and sqrt(nodes.closest_fit_square) <= nodes.reach(kin) else -1
+
+    def _node_limit(self) -> int:
+        """How many nodes a radius that finds itself aims to stay under."""
+        if self.next_fade == INF:
+            return self.max_nodes
+        return int(min(self.max_nodes, max(STREAM_NODES, self.total / POINTS_PER_STREAM_NODE)))
+
+    def _clear_space(self) -> None:
+        """Grows the radius until nodes merge, unless it is only noise that fills the table.
+
+        Noise is a minority of the arriving points, in nodes that weigh next to nothing or lie far apart.
+        Growing the radius until those merge would blur the clusters.
+        """
+        nodes = self.nodes
+        keep = int((1.0 - FREED) * self._node_limit())
+        light = self._lightest_first()[: nodes.count - keep]
+        apart = spacing(nodes, 2 * FREED)
+        minority = 3 * len(light) < self.points - self.cleared_at and self.cleared_at > 0
+        negligible = sum([nodes.weight(node) for node in light]) < 0.1 * FREED * self.total
+        if minority and (negligible or apart > 2 * self.radius > 0):
+            for node in light:
+                nodes.set_weight(node, 0.0)
+            nodes.prune(0.0)
+            self.evictions += len(light)
+        else:
+            self.radius = max(apart, 1e-12)
+            self._condense(keep)
+            while nodes.count > keep:
+                self.radius *= GROWTH
+                self._condense(keep)
+            nodes.index(best_axis(nodes, self.radius))
+        self.cleared_at = self.points
+        self.nearest = -1
+
+    def _lightest_first(self) -> list[int]:
+        nodes = self.nodes
+        ranked = sorted([(nodes.weight(node), nodes.serial(node), node) for node in range(nodes.count)])
+        return [entry[2] for entry in ranked]
+
+    def _condense(self, keep: int) -> None:
+        """Lets nodes be absorbed as if they were points, until only `keep` are left."""
+        nodes = self.nodes
+        left = nodes.count
+        for node in self._lightest_first():
+            if left <= keep:
+                break
+            weight = nodes.weight(node)
+            nodes.aim(node)
+            nodes.set_weight(node, 0.0)
+            host = self._host(False)
+            nodes.set_weight(node, weight)
+            if host >= 0:
+                nodes.merge(host, node)
+                left -= 1
+        nodes.prune(0.0)
+        self.nearest = -1
 
     def _free_one(self) -> None:
         """Evicts the lightest outlier node. If outliers hold under a quarter of the table, so that new
@@ -160,7 +252,7 @@ class Online:
             ):
                 lightest = node
         if 4 * outliers > nodes.count:
-            nodes.discard(lightest)
+            nodes.set_weight(lightest, 0.0)
             self.evictions += 1
         else:
             self._merge_closest()

@@ -1,6 +1,7 @@
 """What can be set on a clusterer, and the range of each. None leaves a value to the data."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypedDict, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -24,13 +25,13 @@ class Parameters(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, 
     warm_up: Annotated[int, Meta(ge=0, le=MAX_NODES)] = 100
     scale: Positive | tuple[Positive, ...] | None = None
     batch: Annotated[int, Meta(ge=1, le=2**31 - 1)] = 1000
-    significance: Positive = 3.0
+    contrast: Positive = 1.0
 
 
 class NetworkParameters(Parameters, frozen=True, kw_only=True, tag="sncstream"):
     radius: Positive | None = None
     cut: Positive | None = None
-    omega: Annotated[int, Meta(ge=1, le=64)] = 4
+    omega: Annotated[int, Meta(ge=1, le=64)] = 12
     distance: Distance = "l2"
     fraction: Annotated[float, Meta(ge=0.1, le=1)] = 0.3
     rewiring: Literal["dissipation", "full"] = "dissipation"
@@ -42,11 +43,46 @@ class GridParameters(Parameters, frozen=True, kw_only=True, tag="dgstream"):
     eps: Positive | None = None
     core_weight: Positive | None = None
 
+    def __post_init__(self) -> None:
+        if self.core_weight is not None and self.eps is None:
+            raise ValueError("core_weight needs eps, the distance within which that weight must lie")
+
+
+class Options(TypedDict, total=False):
+    """The same as keyword arguments, for type checkers."""
+
+    max_nodes: int
+    half_life: float | None
+    period: float | None
+    prune_weight: float
+    min_weight: float
+    maturity: float
+    warm_up: int
+    scale: float | Sequence[float] | None
+    batch: int
+    contrast: float
+
+
+class NetworkOptions(Options, total=False):
+    radius: float | None
+    cut: float | None
+    omega: int
+    distance: Distance
+    fraction: float
+    rewiring: Literal["dissipation", "full"]
+
+
+class GridOptions(Options, total=False):
+    cell: float | None
+    representatives: int
+    eps: float | None
+    core_weight: float | None
+
 
 Kind = TypeVar("Kind", bound=Parameters)
 
 
-def checked(kind: type[Kind], given: dict[str, Any]) -> Kind:
+def checked(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
     """Raises ValueError with the name of a parameter that is unknown or out of range."""
     plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in given.items()}
     try:

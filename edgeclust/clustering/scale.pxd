@@ -1,7 +1,12 @@
+cimport cython
+
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double INF, TRIM
-cdef int TRIM_ROUNDS
+cdef double INF, TRIM, SMALLEST
+cdef Py_ssize_t TRIM_ROUNDS, SAMPLE
 
-cpdef void learn_scale(Nodes nodes) noexcept
-cdef double _deviation(Nodes nodes, Py_ssize_t axis) noexcept
+cpdef void learn_scale(Nodes nodes)
+cpdef tuple trimmed_moments(Nodes nodes, Py_ssize_t axis)
+cpdef double spacing(Nodes nodes, double share)
+@cython.locals(best=Py_ssize_t, most=Py_ssize_t, apart=Py_ssize_t, node=Py_ssize_t)
+cpdef Py_ssize_t best_axis(Nodes nodes, double radius) noexcept

@@ -1,0 +1,25 @@
+cimport cython
+
+from edgeclust.clustering.neighbours cimport Neighbours
+from edgeclust.clustering.nodes cimport Nodes
+
+cdef Py_ssize_t BALL_NODES, LATTICE_LEVELS
+cdef double BALL_POINTS, BALL_GROWTH, JUMP
+
+
+@cython.final
+cdef class Density:
+    cdef Neighbours near
+    cdef double[::1] points, scatter, mass, square, level
+    cdef readonly double total, dimension, chance
+
+    @cython.locals(node=Py_ssize_t, mass=double, squares=double, taken=double)
+    cdef void _fill_balls(self, double wanted, Py_ssize_t fewest_nodes)
+    @cython.locals(node=Py_ssize_t, change=double[::1])
+    cdef void _calibrate(self, double[::1] small_mass, double[::1] small_square)
+    @cython.locals(node=Py_ssize_t, total=double)
+    cdef list quartiles(self, double[::1] values, list members)
+    cdef double between(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept
+
+
+cdef double _rounding(Nodes nodes, list members, double point_weight)

@@ -1,0 +1,107 @@
+"""The density around each node, and how much of its variation is chance."""
+
+from itertools import pairwise
+
+from cython.cimports.libc.math import isnan, log, sqrt
+
+from edgeclust.arrays import Doubles, doubles
+from edgeclust.clustering.neighbours import Neighbours
+from edgeclust.clustering.nodes import Nodes
+
+NEIGHBOURS = 32  # the most nodes in a ball
+BALL_NODES = 9  # the fewest, however heavy: one node's weight says more of its luck than of the density
+BALL_POINTS = 8.0
+BALL_GROWTH = 0.7  # a ball holds this many points times the root of all points
+FEWEST_POINTS = 4.0  # in a cluster
+JUMP = 5.0  # a ball ends early at a gap this many times its radius
+LATTICE_LEVELS = 5
+
+
+class Density:
+    """`level` is the log of the density in a ball of each node's nearest points. `near` holds squares.
+
+    Measuring again in balls a third as heavy gives two things. How weight grows with radius is the data's
+    own `dimension`, often far below the number of axes. How much the two levels differ is the `chance` in
+    a level, which is less for evenly spread points than for random ones.
+    """
+
+    def __init__(self, near: Neighbours, point_weight: float, radius: float) -> None:
+        nodes, members = near.nodes, near.members
+        self.near = near
+        self.points, self.scatter = doubles(nodes.count), doubles(nodes.count)
+        self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
+        self.level = doubles(nodes.count)
+        blur = max(_rounding(nodes, members, point_weight), 0.25 * radius * radius, 1e-18)
+        self.total = 0.0
+        for node in members:
+            self.points[node] = nodes.weight(node) / point_weight
+            self.scatter[node] = max(nodes.scatter(node), blur)
+            self.total += self.points[node]
+        wanted = max(BALL_POINTS, BALL_GROWTH * sqrt(self.total))
+        self._fill_balls(wanted / 3, BALL_NODES // 3)
+        mass, square = self.mass, self.square
+        self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
+        self._fill_balls(wanted, BALL_NODES)
+        self._calibrate(mass, square)
+
+    def _fill_balls(self, wanted: float, fewest_nodes: int) -> None:
+        near = self.near
+        for node in near.members:
+            mass = self.points[node]
+            squares = mass * self.scatter[node]
+            for place in range(near.sizes[node]):
+                other = near.other(node, place)
+                taken = max(wanted - mass, self.points[node] if place + 1 < fewest_nodes else 0.0)
+                square = near.distance(node, place)
+                if taken <= 0 or (mass >= FEWEST_POINTS and square * mass > JUMP * JUMP * squares):
+                    break
+                taken = min(taken, self.points[other])
+                mass += taken
+                squares += taken * (square + self.scatter[other])
+            self.mass[node], self.square[node] = mass, squares / mass
+
+    def _calibrate(self, small_mass: Doubles, small_square: Doubles) -> None:
+        members = self.near.members
+        heavier = wider = 0.0
+        for node in members:
+            heavier += self.points[node] * log(self.mass[node] / small_mass[node])
+            wider += self.points[node] * log(self.square[node] / small_square[node]) / 2
+        self.dimension = self.near.nodes.dimensions
+        if wider > 0:
+            self.dimension = max(1.0, min(self.dimension, heavier / wider))
+        change = doubles(len(self.level))
+        for node in members:
+            self.level[node] = log(self.mass[node]) - self.dimension / 2 * log(self.square[node])
+            change[node] = log(small_mass[node]) - self.dimension / 2 * log(small_square[node]) - self.level[node]
+        low, _, high = self.quartiles(change, members)
+        self.chance = (high - low) / 1.35  # the deviation of a normal distribution with those quartiles
+
+    def quartiles(self, values: Doubles, members: list[int]) -> list[float]:
+        """Of a value that each node has, counted once for each of its points."""
+        total = sum([self.points[node] for node in members])
+        found: list[float] = []
+        passed = 0.0
+        for value, node in sorted([(values[node], node) for node in members]):
+            passed += self.points[node]
+            while len(found) < 3 and 4 * passed >= (len(found) + 1) * total:
+                found.append(value)
+        return found
+
+    def between(self, node: int, other: int, square: float) -> float:
+        """The level along a link: that of its thinner end, or less if the link is longer than both balls."""
+        stretch = square / max(self.square[node], self.square[other])
+        level = min(self.level[node], self.level[other]) - self.dimension / 2 * log(max(1.0, stretch))
+        return level - 1e-9 * stretch  # of a node's links at one level, the shortest comes first
+
+
+def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> float:
+    """The scatter hidden by rounding, when exact repeats lie on a lattice. A few levels are states instead."""
+    repeats = [node for node in members if nodes.weight(node) > 2 * point_weight]
+    total = 0.0
+    for axis in range(nodes.dimensions):
+        values = {nodes.centre(node, axis) for node in repeats if nodes.variance(node, axis) == 0}
+        levels = sorted([value for value in values if not isnan(value)])
+        if len(levels) >= LATTICE_LEVELS:
+            step = min([high - low for low, high in pairwise(levels)]) * nodes.inverse_scale(axis)
+            total += step * step / 12
+    return total
