@@ -83,7 +83,9 @@ class Clusterer(Online):
         for node in range(self.nodes.count):
             members.setdefault(self.nodes.cluster(node), []).append(node)
             total += self.nodes.weight(node)
-        return tuple([mode_of(self.nodes, name, members[name], total) for name in sorted(members) if name >= 0])
+        return tuple(
+            [mode_of(self.nodes, name, members[name], total) for name in sorted(members) if name >= 0]
+        )
 
     def picture(self, axes: tuple[str, ...]) -> Picture:
         """The network or grid in raw units, for drawing. `axes` are the names to give it."""
@@ -119,7 +121,9 @@ class Clusterer(Online):
     def _members(self) -> list[int]:
         """The nodes that may be in clusters."""
         born_by = self.now - self.maturity
-        return [node for node in range(self.nodes.count) if self.nodes.fits(node, self.min_weight, born_by, -1)]
+        return [
+            node for node in range(self.nodes.count) if self.nodes.fits(node, self.min_weight, born_by, -1)
+        ]
 
     def _group(self, members: list[int]) -> list[list[int]]:
         """The nodes of each cluster. Also sets each node's reach."""
@@ -148,18 +152,24 @@ class Clusterer(Online):
             return -1
         nodes.search(self.min_weight, self.now - self.maturity, -1, INF)
         node = nodes.closest_fit
-        return nodes.cluster(node) if node >= 0 and sqrt(nodes.closest_fit_square) <= nodes.reach(node) else -1
+        return (
+            nodes.cluster(node) if node >= 0 and sqrt(nodes.closest_fit_square) <= nodes.reach(node) else -1
+        )
 
     def _score(self) -> float:
         nodes = self.nodes
         if not self._clean_point():
             return 0.0
         nodes.search(0.0, INF, 0, INF)
-        return sqrt(nodes.closest_fit_square) / nodes.reach(nodes.closest_fit) if nodes.closest_fit >= 0 else 0.0
+        return (
+            sqrt(nodes.closest_fit_square) / nodes.reach(nodes.closest_fit) if nodes.closest_fit >= 0 else 0.0
+        )
 
     def _check_width(self, width: int) -> None:
         if self.nodes.dimensions and width != self.nodes.dimensions:
-            raise ValueError(f"a point has {width} values, but the model has {self.nodes.dimensions} dimensions")
+            raise ValueError(
+                f"a point has {width} values, but the model has {self.nodes.dimensions} dimensions"
+            )
 
     def _set_point(self, x: Sequence[float]) -> None:
         if isinstance(x, dict):

@@ -9,10 +9,12 @@ cdef double BALL_POINTS, BALL_GROWTH, JUMP
 
 @cython.final
 cdef class Density:
-    cdef Neighbours near
+    cdef readonly Neighbours near
     cdef double[::1] points, scatter, mass, square, level
     cdef readonly double total, dimension, chance
 
+    @cython.locals(node=Py_ssize_t)
+    cdef void _weigh(self, double point_weight, double radius)
     @cython.locals(node=Py_ssize_t, mass=double, squares=double, taken=double)
     cdef void _fill_balls(self, double wanted, Py_ssize_t fewest_nodes)
     @cython.locals(node=Py_ssize_t, change=double[::1])

@@ -26,23 +26,27 @@ class Density:
     """
 
     def __init__(self, near: Neighbours, point_weight: float, radius: float) -> None:
-        nodes, members = near.nodes, near.members
+        nodes = near.nodes
         self.near = near
         self.points, self.scatter = doubles(nodes.count), doubles(nodes.count)
         self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
         self.level = doubles(nodes.count)
-        blur = max(_rounding(nodes, members, point_weight), 0.25 * radius * radius, 1e-18)
-        self.total = 0.0
-        for node in members:
-            self.points[node] = nodes.weight(node) / point_weight
-            self.scatter[node] = max(nodes.scatter(node), blur)
-            self.total += self.points[node]
+        self._weigh(point_weight, radius)
         wanted = max(BALL_POINTS, BALL_GROWTH * sqrt(self.total))
         self._fill_balls(wanted / 3, BALL_NODES // 3)
         mass, square = self.mass, self.square
         self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
         self._fill_balls(wanted, BALL_NODES)
         self._calibrate(mass, square)
+
+    def _weigh(self, point_weight: float, radius: float) -> None:
+        nodes, members = self.near.nodes, self.near.members
+        blur = max(_rounding(nodes, members, point_weight), 0.25 * radius * radius, 1e-18)
+        self.total = 0.0
+        for node in members:
+            self.points[node] = nodes.weight(node) / point_weight
+            self.scatter[node] = max(nodes.scatter(node), blur)
+            self.total += self.points[node]
 
     def _fill_balls(self, wanted: float, fewest_nodes: int) -> None:
         near = self.near
@@ -66,13 +70,15 @@ class Density:
         for node in members:
             heavier += self.points[node] * log(self.mass[node] / small_mass[node])
             wider += self.points[node] * log(self.square[node] / small_square[node]) / 2
-        self.dimension = self.near.nodes.dimensions
+        self.dimension: float = self.near.nodes.dimensions
         if wider > 0:
             self.dimension = max(1.0, min(self.dimension, heavier / wider))
         change = doubles(len(self.level))
         for node in members:
             self.level[node] = log(self.mass[node]) - self.dimension / 2 * log(self.square[node])
-            change[node] = log(small_mass[node]) - self.dimension / 2 * log(small_square[node]) - self.level[node]
+            change[node] = (
+                log(small_mass[node]) - self.dimension / 2 * log(small_square[node]) - self.level[node]
+            )
         low, _, high = self.quartiles(change, members)
         self.chance = (high - low) / 1.35  # the deviation of a normal distribution with those quartiles
 
@@ -95,7 +101,7 @@ class Density:
 
 
 def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> float:
-    """The scatter hidden by rounding, when exact repeats lie on a lattice. A few levels are states instead."""
+    """The scatter hidden by rounding, when exact repeats lie on a lattice. A few levels are states."""
     repeats = [node for node in members if nodes.weight(node) > 2 * point_weight]
     total = 0.0
     for axis in range(nodes.dimensions):

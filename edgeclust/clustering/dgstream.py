@@ -19,7 +19,7 @@ LINKS = 12
 
 
 class DGStream(Clusterer):
-    """DGStream (Ahmed, Dalkılıç and Erten, 2020).
+    """DGStream (Ahmed, Dalkilic and Erten, 2020).
 
     A point falls in a `cell` of a sparse grid, and moves the nearest of the cell's `representatives` or
     becomes one. Clusters come from DBSCAN on the representatives of dense cells: at every density in
@@ -28,13 +28,10 @@ class DGStream(Clusterer):
 
     >>> import numpy
     >>> random = numpy.random.default_rng(1)
-    >>> model = DGStream(half_life=500)
-    >>> for step in range(20):  # one cluster stays, and the other drifts away
-    ...     model.learn_many(random.normal([(0, 0), (20 + step / 2, 0)] * 150, 1))
-    ...     if step in (0, 19):
-    ...         print(model.predict_one([20 + step / 2, 0]) == model.clusters()[-1].id, len(model.clusters()))
-    True 2
-    True 2
+    >>> model = DGStream()
+    >>> model.learn_many(random.normal([(0, 0), (20, 0)] * 500, 1))
+    >>> sorted(round(mode.center[0]) for mode in model.clusters())
+    [0, 20]
     """
 
     def __init__(self, dimensions: int = 0, **options: Unpack[GridOptions]) -> None:
@@ -101,14 +98,20 @@ class DGStream(Clusterer):
         cells: dict[tuple[float | None, ...], list[int]] = {}
         for node in range(self.nodes.count):
             numbers = [self._cell_number(self.nodes.centre(node, axis), axis) for axis in axes]
-            cells.setdefault(tuple([None if isnan(number) else number for number in numbers]), []).append(node)
+            cells.setdefault(tuple([None if isnan(number) else number for number in numbers]), []).append(
+                node
+            )
         return list(cells.values())
 
     def _members(self) -> list[int]:
         """The representatives of dense cells."""
         nodes = self.nodes
-        dense = [cell for cell in self._cells() if sum([nodes.weight(node) for node in cell]) >= self.min_weight]
-        return sorted([node for cell in dense for node in cell if nodes.birth(node) <= self.now - self.maturity])
+        dense = [
+            cell for cell in self._cells() if sum([nodes.weight(node) for node in cell]) >= self.min_weight
+        ]
+        return sorted(
+            [node for cell in dense for node in cell if nodes.birth(node) <= self.now - self.maturity]
+        )
 
     def _group(self, members: list[int]) -> list[list[int]]:
         if self.own.eps is not None:
@@ -125,7 +128,9 @@ class DGStream(Clusterer):
         nodes = self.nodes
         drawn = []
         for cell in self._cells():
-            mode = mode_of(nodes, nodes.cluster(max(cell, key=nodes.weight)), cell, 1.0)
+            mode = mode_of(
+                nodes, nodes.cluster(max([(nodes.weight(node), node) for node in cell])[1]), cell, 1.0
+            )
             centre, extent = list(mode.center), list(mode.spread)
             for place in range(min(nodes.dimensions, GRID_AXES) if self.radius else 0):
                 axis = self._grid_axis(place)

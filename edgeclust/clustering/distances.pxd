@@ -5,7 +5,7 @@ from edgeclust.clustering.nodes cimport Nodes
 
 @cython.final
 cdef class Metric:
-    cdef Nodes nodes
+    cdef readonly Nodes nodes
     cdef bint is_indexed, is_cosine
     cdef double power
     cdef double[::1] factors

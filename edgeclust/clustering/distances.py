@@ -18,7 +18,9 @@ class Metric:
         self.factors = doubles(nodes.dimensions)
         for axis in range(nodes.dimensions):
             own_scale = name == "mahalanobis"
-            self.factors[axis] = 1 / trimmed_moments(nodes, axis)[1] if own_scale else nodes.inverse_scale(axis)
+            self.factors[axis] = (
+                1 / trimmed_moments(nodes, axis)[1] if own_scale else nodes.inverse_scale(axis)
+            )
 
     def between(self, node: int, other: int) -> float:
         if self.is_cosine:
@@ -27,7 +29,13 @@ class Metric:
         for axis in range(self.nodes.dimensions):
             gap = (self.nodes.centre(node, axis) - self.nodes.centre(other, axis)) * self.factors[axis]
             if not isnan(gap):
-                total += gap * gap if self.power == 2 else fabs(gap) if self.power == 1 else pow(fabs(gap), self.power)
+                total += (
+                    gap * gap
+                    if self.power == 2
+                    else fabs(gap)
+                    if self.power == 1
+                    else pow(fabs(gap), self.power)
+                )
         return total
 
     def _cosine(self, node: int, other: int) -> float:

@@ -26,7 +26,11 @@ class Hills:
         self.contrast = contrast
         self.unions = Unions(nodes.count)
         # Sums over each hill, held at its root: its points, their levels, and how many balls they fill.
-        self.points, self.levels, self.balls = doubles(nodes.count), doubles(nodes.count), doubles(nodes.count)
+        self.points, self.levels, self.balls = (
+            doubles(nodes.count),
+            doubles(nodes.count),
+            doubles(nodes.count),
+        )
         self.stands = ints(nodes.count)
         self.link_levels: list[float] = []
 
@@ -50,7 +54,9 @@ class Hills:
         self._join_weak_borders()
         fewest = min(FEWEST_POINTS, self.density.total / 2)
         hills = self.unions.groups(self.density.near.members)
-        return [self._without_outliers(hill) for hill in hills if self.points[self.unions.root(hill[0])] >= fewest]
+        return [
+            self._without_outliers(hill) for hill in hills if self.points[self.unions.root(hill[0])] >= fewest
+        ]
 
     def _descend(self) -> None:
         """Takes the links from densest to thinnest. Two hills that meet become one unless both stand out."""

@@ -41,6 +41,10 @@ def _claim(nodes: Nodes, groups: list[list[int]], names: dict[int, int], weights
             shared[claim] = shared.get(claim, 0.0) + nodes.weight(node)
     taken = {-1, *names.values()}
     for place, name in sorted(shared, key=shared.__getitem__, reverse=True):
-        if place not in names and name not in taken and (weights is None or 2 * shared[place, name] > weights[place]):
+        if (
+            place not in names
+            and name not in taken
+            and (weights is None or 2 * shared[place, name] > weights[place])
+        ):
             names[place] = name
             taken.add(name)

@@ -7,8 +7,8 @@ cdef double INF
 
 @cython.final
 cdef class Neighbours:
-    cdef Nodes nodes
-    cdef list members
+    cdef readonly Nodes nodes
+    cdef readonly list members
     cdef Py_ssize_t width
     cdef int[::1] is_member, sizes, others
     cdef double[::1] distances

@@ -123,7 +123,9 @@ class Network:
 
     def edges(self) -> list[tuple[int, int]]:
         links = self.links
-        return [(node, links.other(node, place)) for node in links.members for place in range(links.sizes[node])]
+        return [
+            (node, links.other(node, place)) for node in links.members for place in range(links.sizes[node])
+        ]
 
     def wiring(self) -> Wiring:
         links = self.links

@@ -144,7 +144,11 @@ class Nodes:
         return gap * gap > limit
 
     def fits(self, node: int, min_weight: float, born_by: float, min_cluster: int) -> bool:
-        return self.weight(node) >= min_weight and self.birth(node) <= born_by and self.cluster(node) >= min_cluster
+        return (
+            self.weight(node) >= min_weight
+            and self.birth(node) <= born_by
+            and self.cluster(node) >= min_cluster
+        )
 
     def search(self, min_weight: float, born_by: float, min_cluster: int, limit: float) -> None:
         """Finds the `closest` node and the `closest_fit` within a squared distance; -1 if there is none."""

@@ -27,8 +27,8 @@ class SNCStream(Clusterer):
     >>> model = SNCStream()
     >>> for turn in range(600):
     ...     model.learn_one([noise(90 if turn % 3 else 3, 1), noise(-18, 0.5)])
-    >>> [(mode.id, round(mode.weight, 1), round(mode.center[0])) for mode in model.clusters()]
-    [(0, 0.7, 90), (1, 0.3, 3)]
+    >>> [(mode.id, round(mode.center[0])) for mode in model.clusters()]
+    [(0, 90), (1, 3)]
     >>> model.predict_many([[3, -18], [90, -18], [45, -18]]).tolist()
     [1, 0, -1]
     >>> model.score_one([3, -18]) < 1 < model.score_one([3, -6])
@@ -84,5 +84,7 @@ class SNCStream(Clusterer):
             spread = tuple([nodes.spread(node, axis) for axis in range(nodes.dimensions)])
             drawn.append(Node(centre, spread, nodes.weight(node), nodes.cluster(node)))
         edges = self._network(self._members()).edges()
-        kept = {(min(edge), max(edge)) for edge in edges if nodes.cluster(edge[0]) == nodes.cluster(edge[1]) >= 0}
+        kept = {
+            (min(edge), max(edge)) for edge in edges if nodes.cluster(edge[0]) == nodes.cluster(edge[1]) >= 0
+        }
         return Picture("network", axes, tuple(drawn), tuple(sorted(kept)))

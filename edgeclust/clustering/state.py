@@ -56,14 +56,18 @@ def save(model: "Clusterer") -> bytes:
     parameters = model.parameters
     assert isinstance(parameters, NetworkParameters | GridParameters)
     wiring = getattr(model, "wiring", None)
-    return msgspec.msgpack.encode(State(parameters, progress, to_bytes(axes), to_bytes(table), index_axis, serials, wiring))
+    return msgspec.msgpack.encode(
+        State(parameters, progress, to_bytes(axes), to_bytes(table), index_axis, serials, wiring)
+    )
 
 
 def restore(kind: type[Model], data: bytes) -> Model:
     try:
         state = msgspec.msgpack.decode(data, type=State)
         model: Model = kind(**msgspec.structs.asdict(state.parameters))
-        model.nodes.load(from_bytes("d", state.axes), from_bytes("d", state.table), state.index_axis, state.serials)
+        model.nodes.load(
+            from_bytes("d", state.axes), from_bytes("d", state.table), state.index_axis, state.serials
+        )
         if not (-1 <= state.progress.nearest < model.nodes.count <= state.progress.max_nodes):
             raise ValueError("its counts disagree")
     except (msgspec.DecodeError, TypeError, ValueError) as error:
