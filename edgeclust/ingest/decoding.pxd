@@ -1,0 +1,19 @@
+cimport cython
+
+cdef str OBJECT, LIST, VALUE, NUMBERS, SENML, INFLUX, JSON, TEXT
+cdef object decode_json, read_number
+
+
+@cython.final
+cdef class Decoder:
+    cdef str kind, encoding
+
+    @cython.locals(first=int)
+    cdef object decode(self, bytes payload, double wall)
+    cdef object _classify(self, object tree, double wall)
+    cdef object _binary(self, bytes payload, int first)
+    @cython.locals(text=str, value=double)
+    cdef object _text(self, bytes payload, double wall)
+
+@cython.locals(cells=list, cell=str, values=list, value=double)
+cdef list _row(str text)

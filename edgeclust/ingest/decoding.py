@@ -1,0 +1,174 @@
+"""Bytes to plain data. The encoding is told by the first byte."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+
+from edgeclust.ingest import limits, reasons, senml
+from edgeclust.ingest.numbers import number
+
+# The kinds of payload, as rules name them.
+OBJECT = "object"
+LIST = "list"
+VALUE = "value"
+NUMBERS = "numbers"
+SENML = "senml"
+INFLUX = "influx"
+
+JSON = "JSON"
+TEXT = "text"
+PADDING = " \t\r\n\0\ufeff"
+BLANK_CELLS = frozenset(["", "nan", "null", "none", "na", "n/a", "-"])
+NOT_FINITE = re.compile(r"(?<=[:,\[]) ?[-+]?(?:nan|inf|infinity|ovf)(?=\s?[,\]}])", re.IGNORECASE)
+COSTLY_CBOR_TAGS = (2, 3, 4, 5, 30, 35, 36)  # huge numbers, regular expressions and MIME
+BROKEN = (ValueError, TypeError, OverflowError, msgspec.DecodeError)
+
+decode_json = msgspec.json.Decoder().decode
+decode_msgpack = msgspec.msgpack.Decoder().decode
+read_number = number
+
+
+class Decoder:
+    """After `decode`, `kind` and `encoding` tell what the payload was."""
+
+    def __init__(self) -> None:
+        self.kind = OBJECT
+        self.encoding = JSON
+
+    def decode(self, payload: bytes, wall: float) -> Any:
+        """An object, a list of objects, a list of numbers, or one value. The payload is not empty."""
+        first = payload[0]
+        try:
+            if first == 0x7B or first == 0x5B:  # { or [
+                self.encoding = JSON
+                try:
+                    tree = decode_json(payload)
+                except BROKEN:
+                    return self._text(payload, wall)
+                return self._classify(tree, wall)
+            if 0x80 <= first < 0xC0 or first == 0xD9 or first == 0xDC or first == 0xDE:
+                return self._classify(self._binary(payload, first), wall)
+            return self._text(payload, wall)
+        except RecursionError:
+            raise reasons.Skip(reasons.TOO_DEEP) from None
+        except BROKEN:
+            raise reasons.Skip(reasons.UNREADABLE) from None
+
+    def _classify(self, tree: Any, wall: float) -> Any:
+        if type(tree) is dict:
+            self.kind = OBJECT
+        elif type(tree) is not list or not tree:
+            raise reasons.Skip(reasons.NO_VALUES)
+        elif type(tree[0]) is not dict:
+            self.kind = NUMBERS
+        elif senml.is_senml(tree[0]):
+            self.kind = SENML
+            return senml.resolve(tree, wall)
+        else:
+            self.kind = LIST
+        return tree
+
+    def _binary(self, payload: bytes, first: int) -> Any:
+        """Only maps and arrays, since nearly any byte is some lone value in both encodings."""
+        if first < 0xA0 or first > 0xD9:  # from 0x80 to 0x9F are CBOR's arrays too
+            self.encoding = "MessagePack"
+            try:
+                tree = decode_msgpack(payload)
+                if type(tree) is list or set(map(type, tree)) <= {str}:
+                    return tree
+            except BROKEN:
+                pass
+        self.encoding = "CBOR"
+        return _cbor(payload)
+
+    def _text(self, payload: bytes, wall: float) -> Any:
+        text = payload.decode("utf-8", "replace")
+        self.encoding = TEXT
+        self.kind = VALUE
+        value = read_number(text)
+        if value == value:
+            return value
+        text = text.strip(PADDING)
+        if not text:
+            raise reasons.Skip(reasons.EMPTY)
+        if text[0] in "{[":
+            self.encoding = JSON
+            return self._classify(_lenient_json(text), wall)
+        row = _row(text)
+        if row is not None:
+            self.kind = NUMBERS
+            return row
+        if "=" in text and " " in text:
+            lines = _influx(text)
+            if lines:
+                self.kind = INFLUX
+                return lines
+        if "\ufffd" in text:
+            text = text.replace("\ufffd", "°")  # the one character that sensors send in Latin-1
+            if len(text) > limits.MAX_NAME or not text.isprintable():
+                raise reasons.Skip(reasons.UNREADABLE)
+        return text.strip('"')
+
+
+def _lenient_json(text: str) -> Any:
+    """Firmware prints NaN, 1e999 and raw control characters. They must cost only their own field."""
+    return json.loads(NOT_FINITE.sub("null", text), strict=False)
+
+
+def _row(text: str) -> list[float] | None:
+    """Numbers with separators between them."""
+    if text[0] > "9" and not text.startswith(("nan", "NaN")):
+        return None
+    cells = text.split(";" if ";" in text else "," if "," in text else None, limits.MAX_FEATURES)
+    if len(cells) < 2:
+        return None
+    if len(cells) > limits.MAX_FEATURES:
+        raise reasons.Skip(reasons.TOO_MANY_FEATURES)
+    values = []
+    for cell in cells:
+        value = read_number(cell)
+        if value != value and cell.strip().lower() not in BLANK_CELLS:
+            return None
+        values.append(value)
+    return values
+
+
+def _influx(text: str) -> list[dict[str, Any]]:
+    """The lines that are line protocol; a broken one drops only itself."""
+    from line_protocol_parser import LineFormatError, parse_line
+
+    lines = text.split("\n", limits.MAX_RECORDS)
+    if len(lines) > limits.MAX_RECORDS:
+        raise reasons.Skip(reasons.TOO_LARGE)
+    points = []
+    for line in lines:
+        if line.count(",") > 2 * limits.MAX_FEATURES:
+            raise reasons.Skip(reasons.TOO_MANY_FEATURES)
+        try:
+            point = parse_line(line.strip())
+        except (LineFormatError, ValueError):
+            continue
+        if point:
+            point["tags"] = dict(sorted(point["tags"].items()))
+            points.append(point)
+    return points
+
+
+def _cbor(payload: bytes) -> Any:
+    from io import BytesIO
+
+    import cbor2
+
+    stream = BytesIO(payload)
+    unread = dict.fromkeys(COSTLY_CBOR_TAGS, lambda *_: None)
+    try:
+        tree = cbor2.load(
+            stream, semantic_decoders=unread, value_sharing=False, max_depth=4 * limits.MAX_DEPTH
+        )
+    except cbor2.CBORError:
+        raise reasons.Skip(reasons.UNREADABLE) from None
+    if stream.tell() != len(payload):  # it only began like CBOR
+        raise reasons.Skip(reasons.UNREADABLE)
+    return tree

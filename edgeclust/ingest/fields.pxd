@@ -1,0 +1,17 @@
+cimport cython
+
+
+@cython.final
+cdef class Field:
+    cdef readonly str name
+    cdef readonly bint ignored, counter
+    cdef double weight
+    cdef dict children
+
+
+@cython.final
+cdef class FieldPolicy:
+    cdef readonly tuple missing
+    cdef list _layers
+
+    cpdef Field field(self, str name)

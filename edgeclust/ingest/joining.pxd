@@ -1,0 +1,39 @@
+cimport cython
+
+from edgeclust.ingest.counter cimport Counter
+
+cdef double NAN, QUIET, LONGEST_WAIT, HOLD
+cdef long long TRUSTED
+cdef object make_reading
+
+
+@cython.final
+cdef class Column:
+    cdef str name, feature, topic
+    cdef Counter counter
+    cdef double seen, value, raw, stamp, came, period
+    cdef bint fresh, two_valued
+
+    cdef bint echoes(self, double raw, str topic)
+
+
+@cython.final
+cdef class Round:
+    cdef str _device
+    cdef list _columns
+    cdef tuple _names
+    cdef Column _opener, _leader, _after_pause
+    cdef double _opened, _updated, _time, _pause
+    cdef long long _streak
+    cdef bint _switched
+
+    cdef bint is_open(self) noexcept
+    @cython.locals(column=Column)
+    cdef arrange(self, list columns)
+    cdef bint is_ended_by(self, Column column) noexcept
+    @cython.locals(pause=double)
+    cdef void put(self, Column column, double value, double time, double arrival) noexcept
+    @cython.locals(column=Column, period=double, wait=double, expected=double)
+    cdef bint is_over(self, double now)
+    @cython.locals(column=Column, values=list, any_value=bint)
+    cdef close(self, list out, bint after_quiet)

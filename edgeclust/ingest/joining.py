@@ -1,0 +1,120 @@
+"""Joins the fields that a device sends apart into whole readings."""
+
+from edgeclust.ingest.counter import Counter
+from edgeclust.ingest.fields import RATE_SUFFIX
+from edgeclust.records.messages import Reading
+
+NAN = float("nan")
+QUIET = 0.5  # seconds without a field that end a round
+LONGEST_WAIT = 15.0  # for a field that usually comes in the same round
+HOLD = 86400.0  # how long a value stands if nothing replaces it
+TRUSTED = 8  # rounds that one field must have led before its coming ends a round
+make_reading = Reading
+
+
+class Column:
+    """One feature of one device."""
+
+    def __init__(self, name: str, counter: bool) -> None:
+        self.name = name
+        self.feature = name + RATE_SUFFIX if counter else name
+        self.counter = Counter() if counter else None
+        self.seen = NAN
+        # The rest serves joining.
+        self.value = NAN
+        self.raw = NAN  # as it was sent: for a counter, the count
+        self.topic = ""
+        self.stamp = NAN
+        self.came = NAN
+        self.period = NAN
+        self.fresh = False  # it has come in the open round
+        self.two_valued = True  # only ever 0 or 1
+
+    def echoes(self, raw: float, topic: str) -> bool:
+        """Whether this is the round's value again, by another way: a second gateway, or a second format."""
+        return self.fresh and raw == self.raw and topic != self.topic
+
+
+class Round:
+    """Gathers fields until one comes again or the device falls quiet; fields that did not come are held.
+
+    A device too fast to fall quiet would stay out of step for good after one lost message. So the field
+    that keeps coming after the longest pause is taken as the leader, and starts a new round.
+    """
+
+    def __init__(self, device: str) -> None:
+        self._device = device
+        self._columns: list[Column] = []
+        self._names: tuple[str, ...] = ()
+        self._opener: Column | None = None
+        self._leader: Column | None = None
+        self._after_pause: Column | None = None
+        self._opened = self._updated = self._time = self._pause = 0.0
+        self._streak = 0
+        self._switched = False
+
+    def is_open(self) -> bool:
+        return self._opener is not None
+
+    def arrange(self, columns: list[Column]) -> None:
+        self._columns = columns
+        self._names = tuple([column.feature for column in columns])
+
+    def is_ended_by(self, column: Column) -> bool:
+        return column.fresh or (column is self._leader and self._streak >= TRUSTED and self.is_open())
+
+    def put(self, column: Column, value: float, time: float, arrival: float) -> None:
+        pause = arrival - self._updated
+        if self._opener is None:
+            self._opener = column
+            self._opened = arrival
+        if column is self._opener or pause > 2 * self._pause:
+            self._after_pause = column
+            self._pause = pause
+        self._updated = arrival
+        self._time = time
+        column.two_valued = column.two_valued and (value == 0 or value == 1)
+        if column.two_valued and value == 1 - column.value:
+            self._switched = True
+        column.value = value
+        column.period = arrival - column.came
+        column.came = arrival
+        column.fresh = True
+
+    def is_over(self, now: float) -> bool:
+        """Whether it has been quiet, and no field that is as fast as the first is about to come."""
+        if self._opener is None:
+            return True
+        if now - self._updated < QUIET:
+            return False
+        period = self._opener.period
+        wait = LONGEST_WAIT if period > 2 * LONGEST_WAIT else period / 2
+        if not now - self._opened < wait:
+            return True
+        for column in self._columns:
+            if not column.fresh and not column.period > 1.5 * period:
+                expected = column.came + (column.period if column.period > 0 else period)
+                if self._opened - wait < expected < self._opened + wait:
+                    return False
+        return True
+
+    def close(self, out: list[Reading], after_quiet: bool) -> None:
+        """Appends the reading, if a round is open."""
+        if self._opener is None:
+            return
+        values = []
+        any_value = False
+        for column in self._columns:
+            # After a switch, a held number belongs to the old state, and beside the new one would look wrong.
+            outdated = self._switched and not column.two_valued
+            if not column.fresh and (outdated or self._updated - column.came > HOLD):
+                column.value = NAN
+            column.fresh = False
+            values.append(column.value)
+            any_value = any_value or column.value == column.value
+        if any_value:
+            out.append(make_reading(self._device, self._time, self._names, values))
+        self._streak = self._streak + 1 if self._after_pause is self._leader and not after_quiet else 0
+        self._leader = self._after_pause
+        self._opener = None
+        self._switched = False

@@ -1,0 +1,30 @@
+cimport cython
+
+cdef int LITERAL, GLOB, ONE, SPAN
+
+@cython.locals(at=Py_ssize_t, last=Py_ssize_t, index=Py_ssize_t, piece=str)
+cdef bint _fits(str text, list pieces, bint from_start, bint to_end)
+
+
+@cython.final
+cdef class _Level:
+    cdef int kind
+    cdef str text
+    cdef list pieces
+
+
+@cython.final
+cdef class TopicPattern:
+    cdef list _levels
+
+    cpdef dict match(self, list levels)
+    @cython.locals(level=_Level, end=Py_ssize_t, shortest=Py_ssize_t)
+    cdef dict _match(self, list levels, Py_ssize_t step, Py_ssize_t at)
+
+
+@cython.final
+cdef class NamePatterns:
+    cdef list _patterns
+
+    @cython.locals(pieces=list, spelling=str)
+    cpdef bint match(self, tuple spellings, bint whole)

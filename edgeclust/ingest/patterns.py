@@ -1,0 +1,98 @@
+"""Patterns for topics and field names. They can arrive over MQTT, so none is a regular expression."""
+
+import re
+from collections.abc import Iterable
+
+LITERAL = 0
+GLOB = 1
+ONE = 2
+SPAN = 3
+WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\s:-]+")
+
+
+def _fits(text: str, pieces: list[str], from_start: bool, to_end: bool) -> bool:
+    """Whether the text holds the pieces of a pattern, which was split at its stars, in order."""
+    at, last = 0, len(pieces) - 1
+    for index in range(len(pieces)):
+        piece = pieces[index]
+        if index == last and to_end:
+            return text.endswith(piece, at)
+        if index == 0 and from_start and not text.startswith(piece):
+            return False
+        at = text.find(piece, at)
+        if at < 0:
+            return False
+        at += len(piece)
+    return True
+
+
+class _Level:
+    def __init__(self, level: str) -> None:
+        self.text = level
+        self.pieces = level.split("*")
+        self.kind = GLOB if "*" in level else LITERAL
+        if level in ("+", "#") or level.startswith("{"):
+            self.kind = SPAN if level == "#" or level.endswith("...}") else ONE
+            self.text = level.strip("+#{}.")
+
+
+class TopicPattern:
+    """An MQTT filter in which `#` may stand anywhere, and levels can be given names.
+
+    >>> TopicPattern("{site...}/pump-*/{field}").match(["north", "hall", "pump-3", "flow"])
+    {'field': 'flow', 'site': 'north/hall'}
+    """
+
+    def __init__(self, pattern: str) -> None:
+        self._levels = [_Level(level) for level in pattern.split("/")]
+
+    def match(self, levels: list[str]) -> dict[str, str] | None:
+        """The named levels, or None if the topic does not fit."""
+        return self._match(levels, 0, 0)
+
+    def _match(self, levels: list[str], step: int, at: int) -> dict[str, str] | None:
+        if step == len(self._levels):
+            return {} if at == len(levels) else None
+        level = self._levels[step]
+        if level.kind == SPAN:
+            shortest = 1 if level.text else 0
+            for end in range(at + shortest, len(levels) + 1):
+                named = self._match(levels, step + 1, end)
+                if named is not None:
+                    if level.text:
+                        named[level.text] = "/".join(levels[at:end])
+                    return named
+            return None
+        if at == len(levels) or (level.kind == LITERAL and levels[at] != level.text):
+            return None
+        if level.kind == GLOB and not _fits(levels[at], level.pieces, True, True):
+            return None
+        named = self._match(levels, step + 1, at + 1)
+        if named is not None and level.kind == ONE and level.text:
+            named[level.text] = levels[at]
+        return named
+
+
+def spellings_of(name: str) -> tuple[str, ...]:
+    """The forms in which names and patterns are compared: case and the style of word breaks don't count.
+
+    >>> spellings_of("Wifi/LinkCount")
+    ('.wifi.link_count.', '.wifi.linkcount.')
+    """
+    dotted = f".{name.replace('/', '.')}."
+    return tuple(dict.fromkeys([WORD_BREAK.sub("_", dotted).lower(), dotted.lower()]))
+
+
+class NamePatterns:
+    """Each pattern is one or more whole keys of a dotted name, with `*` for any text."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._patterns = [form.split("*") for pattern in patterns for form in spellings_of(pattern)]
+
+    def match(self, spellings: tuple[str, ...], whole: bool) -> bool:
+        """With `whole`, a pattern must reach the name's end; otherwise it covers what lies below it too."""
+        for spelling in spellings:
+            for pieces in self._patterns:
+                if _fits(spelling, pieces, False, whole):
+                    return True
+        return False
