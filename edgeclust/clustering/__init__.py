@@ -4,4 +4,6 @@ from edgeclust.clustering.base import Clusterer
 from edgeclust.clustering.dgstream import DGStream
 from edgeclust.clustering.sncstream import SNCStream
 
-__all__ = ["Clusterer", "DGStream", "SNCStream"]
+ALGORITHMS: dict[str, type[SNCStream] | type[DGStream]] = {"sncstream": SNCStream, "dgstream": DGStream}
+
+__all__ = ["ALGORITHMS", "Clusterer", "DGStream", "SNCStream"]

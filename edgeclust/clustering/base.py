@@ -33,6 +33,8 @@ class Clusterer(Online):
     never changes what is learned.
     """
 
+    title = ""
+
     def __init__(self, dimensions: int, parameters: Parameters, radius: float | None) -> None:
         Online.__init__(self, dimensions, parameters, radius)
         self.stability = 1.0

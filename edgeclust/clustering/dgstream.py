@@ -34,6 +34,8 @@ class DGStream(Clusterer):
     [0, 20]
     """
 
+    title = "DGStream"
+
     def __init__(self, dimensions: int = 0, **options: Unpack[GridOptions]) -> None:
         self.own = checked(GridParameters, options)
         self.representatives = self.own.representatives

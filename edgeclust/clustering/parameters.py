@@ -11,6 +11,7 @@ NotNegative = Annotated[float, Meta(ge=0, le=1e100)]
 Distance = Literal["l1", "l2", "fractional", "cosine", "mahalanobis"]
 
 MAX_NODES = 100_000
+SHORTEST_HALF_LIFE = 250.0  # fewer points show no valleys
 
 
 class Parameters(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -77,6 +78,11 @@ class GridOptions(Options, total=False):
     representatives: int
     eps: float | None
     core_weight: float | None
+
+
+def half_life_for(window: int) -> float:
+    """One that suits a stream which is labelled in windows of so many points."""
+    return max(window / 2, SHORTEST_HALF_LIFE)
 
 
 Kind = TypeVar("Kind", bound=Parameters)

@@ -37,6 +37,8 @@ class SNCStream(Clusterer):
     True
     """
 
+    title = "SNCStream+"
+
     def __init__(self, dimensions: int = 0, **options: Unpack[NetworkOptions]) -> None:
         self.own = checked(NetworkParameters, options)
         self.wiring = UNWIRED
