@@ -10,16 +10,20 @@ from edgeclust.records.summaries import Mode
 
 
 class FleetNode(Struct, frozen=True, kw_only=True):
-    """One box. It is `unknown` if it left summaries but no status. None is what it has not told."""
+    """One box. None is what it has not told.
+
+    It is `late` if its status says online but is overdue, and `unknown` if that cannot be read.
+    """
 
     node: str
-    state: Literal["online", "offline", "unknown"]
+    state: Literal["online", "late", "offline", "unknown"]
     time: datetime | None = None
     version: str | None = None
     settings_version: int | None = None
     settings_error: str | None = None
     devices: int = 0
     open: int = 0
+    problems: tuple[str, ...] = ()
 
 
 class OpenIncident(Struct, frozen=True, kw_only=True):
