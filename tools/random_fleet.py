@@ -41,7 +41,7 @@ def simulate(seed, nodes=1000, per_node=20, planted=30):
     naming = rng.choice(NAMINGS)
     towns = ["".join(rng.choice(list("ghijklmnoprstu"), 6)) for _ in range(nodes)]
     devices = []
-    for number, job in enumerate(rng.permutation([job for job in jobs for _ in range(job.count)])):
+    for number, job in enumerate(rng.permutation([one for one in jobs for _ in range(one.count)])):
         node, place = divmod(number, per_node)
         name = naming.format(kind=job.name, place=place, number=number, town=towns[node])
         devices.append(_healthy(f"node-{node}", name, job, rng))
