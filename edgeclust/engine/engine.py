@@ -158,6 +158,18 @@ class Engine:
         forgotten, self._forgotten = self._forgotten, []
         return forgotten
 
+    def has_news(self) -> bool:
+        """Whether something other than an event waits to be taken."""
+        return bool(self._urgent or self._forgotten)
+
+    def export_state(self, name: str) -> DeviceState | None:
+        """For a retained message, to be cleared when the device goes. None if it is gone, or fails."""
+        if device := self.devices.get(name):
+            with self._guard(device):
+                device.exported = True
+                return self.state(name)
+        return None
+
     def state(self, name: str) -> DeviceState:
         return self.devices[name].state(self.timeline, self.now)
 
@@ -205,7 +217,7 @@ class Engine:
     # Saving. In one commit with its events, write `save_node` and each device of `take_urgent`.
 
     def take_urgent(self) -> list[str]:
-        """Devices whose incidents changed, or that a request changed."""
+        """Devices whose warm-up ended or whose incidents changed, or that a request changed."""
         urgent, self._urgent = self._urgent, {}
         return [name for name in urgent if name in self.devices]
 
@@ -226,12 +238,13 @@ class Engine:
         return data
 
     def restore_device(self, name: str, data: bytes) -> None:
-        """Raises if the data is damaged. Call `set_budget` after the last one."""
+        """Raises if the data is damaged."""
         device = restore_device(name, policy_for(name, self.settings), self.timeline, data)
         self.roster.add(device)
         self._schedule(device)
         if device.detector.warm:
             self._summaries.look_soon(device)
+        self.roster.fit()
 
     def save_node(self) -> bytes:
         deaf_time = self._deaf_time + (
@@ -291,6 +304,7 @@ class Engine:
             self._schedule(device)
         if not device.summarised and device.detector.warm:
             self._summaries.look_soon(device)
+            self._changed(device)
         if self.watcher is not None:
             self.watcher(reading, device.score, device.detector)
         if device.detector.footprint != footprint:

@@ -50,7 +50,7 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 class LinkState(Struct, frozen=True, kw_only=True):
-    """`since` is when `connected` last changed, and `problem` is why it is not. One link may do both jobs."""
+    """`since` is when `connected` last changed, and `problem` is why it is not."""
 
     role: Literal["broker", "upstream"]
     url: str

@@ -16,8 +16,7 @@ cdef class Receipts:
 
 @cython.final
 cdef class Reader:
-    cdef public tuple aside
-    cdef public list set_aside
+    cdef str _ignored
     cdef public bytearray packets
     cdef public long long repeats
     cdef bint _has_properties

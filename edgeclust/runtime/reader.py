@@ -45,13 +45,12 @@ class Receipts:
 class Reader:
     """Frames one connection's bytes, however they are cut, and holds one packet at most.
 
-    `feed` returns the messages. Those on topics that start with one of `aside` gather in `set_aside`
-    instead, other packets in `packets`, and the PUBACKs that we owe in `take_acks`.
+    `feed` returns the messages, but for those on topics that start with `ignored`. Other packets gather
+    in `packets`, and the PUBACKs that we owe in `take_acks`.
     """
 
-    def __init__(self, has_properties: bool, receipts: Receipts, aside: tuple[str, ...] = ()) -> None:
-        self.aside = aside
-        self.set_aside: list[Message] = []
+    def __init__(self, has_properties: bool, receipts: Receipts, ignored: str = "") -> None:
+        self._ignored = ignored
         self.packets = bytearray()
         self.repeats = 0
         self._has_properties = has_properties
@@ -138,11 +137,8 @@ class Reader:
             self._receipts.add(receipt)
         topic = data[body + 2 : topic_end].decode("utf-8", "replace")
         content = OVERSIZED if cut or end - payload > LARGEST_PAYLOAD else data[payload:end]
-        message = Message(topic, content, now, flags & 1 != 0, flags & 8 != 0)
-        for prefix in self.aside:
-            if topic.startswith(prefix):
-                messages = self.set_aside
-        messages.append(message)
+        if not (self._ignored and topic.startswith(self._ignored)):
+            messages.append(Message(topic, content, now, flags & 1 != 0, flags & 8 != 0))
 
     def _read_length(self, data: bytes, at: int, end: int) -> int:
         """Puts a variable-length integer in `_length`. Returns where it ends, or -1 if it passes `end`."""

@@ -31,6 +31,7 @@ class Identity(NamedTuple):
     client_id: str
     lasting: bool = False
     will: Publication | None = None
+    ignored: str = ""  # messages on topics that start with this are only acknowledged
 
 
 class Subscription(NamedTuple):
@@ -73,9 +74,10 @@ class Session:
     def __init__(self, stream: Stream, link: LinkSettings, identity: Identity, receipts: Receipts) -> None:
         self._version_5 = link.protocol == "5"
         self.stream = stream
-        self.reader = Reader(self._version_5, receipts)
+        self.reader = Reader(self._version_5, receipts, identity.ignored)
         self.connected = False
-        self.answers: list[tuple[int, str]] = []
+        self.resumed = False  # whether the broker still had our session
+        self.answers: dict[int, str] = {}
         self.acknowledged = 0  # how many messages the last flush acknowledged
         self.max_in_flight = MAX_IN_FLIGHT
         self._limits: Properties | None = None
@@ -182,12 +184,17 @@ class Session:
             raise self._failure
 
     def _on_connect(
-        self, _client: object, _data: object, _flags: object, code: ReasonCode, limits: Properties | None
+        self,
+        _client: object,
+        _data: object,
+        flags: paho.ConnectFlags,
+        code: ReasonCode,
+        limits: Properties | None,
     ) -> None:
         if code.is_failure:
             self._failure = RefusedError(str(code))
         else:
-            self.connected, self._limits = True, limits
+            self.connected, self.resumed, self._limits = True, flags.session_present, limits
             self.max_in_flight = min(MAX_IN_FLIGHT, getattr(limits, "ReceiveMaximum", MAX_IN_FLIGHT))
 
     def _on_disconnect(
@@ -203,9 +210,9 @@ class Session:
             self._failure = ProtocolError("a packet is not one that MQTT allows here")
 
     def _on_publish(self, _client: object, _data: object, mid: int, code: ReasonCode, _more: object) -> None:
-        self.answers.append((mid, str(code) if code.is_failure else ""))
+        self.answers[mid] = str(code) if code.is_failure else ""
 
     def _on_subscribe(
         self, _client: object, _data: object, mid: int, codes: list[ReasonCode], _more: object
     ) -> None:
-        self.answers.append((mid, next((str(code) for code in codes if code.is_failure), "")))
+        self.answers[mid] = next((str(code) for code in codes if code.is_failure), "")

@@ -100,8 +100,8 @@ class Visitor:
         with self._diagnosed():
             while asked:
                 self._exchange_until(deadline)
-                answers, self._session.answers = self._session.answers, []
-                for mid, refusal in answers:
+                answers, self._session.answers = self._session.answers, {}
+                for mid, refusal in answers.items():
                     if (wish := asked.pop(mid, None)) and refusal:
                         raise DeniedError(
                             f"{self._link.url} does not let us {wish} ({refusal.lower()}); check its ACL"

@@ -1,6 +1,7 @@
 """MQTT over WebSockets. paho's own wrapper would block in its handshake, and hold a frame of any size."""
 
-from wsproto import ConnectionState, ConnectionType, WSConnection
+from wsproto import ConnectionType, WSConnection
+from wsproto.connection import ConnectionState
 from wsproto.events import BytesMessage, CloseConnection, Ping, RejectConnection, Request
 from wsproto.utilities import ProtocolError
 

@@ -36,7 +36,10 @@ class PublishSettings(Section, frozen=True):
 class StateSettings(Section, frozen=True):
     """Where what was learned is kept."""
 
-    dir: Annotated[str, Meta(description="The folder of the store.")] = ""
+    dir: Annotated[
+        str,
+        Meta(description="The folder of the store. Empty: systemd's, or ~/.local/state/edgeclust/<node>."),
+    ] = ""
 
 
 class HomeAssistantSettings(Section, frozen=True):

@@ -69,3 +69,7 @@ class BrokerSettings(LinkSettings, frozen=True):
         super().__post_init__()
         for topic_filter in self.topics:
             check_filter(topic_filter)
+
+    def link(self) -> LinkSettings:
+        """All but the topics, which can change without a new connection."""
+        return LinkSettings(**{name: getattr(self, name) for name in LinkSettings.__struct_fields__})

@@ -52,7 +52,7 @@ class Settings(Section, frozen=True):
     @property
     def upstream_link(self) -> LinkSettings:
         """The broker that the node's own topics are on."""
-        return self.upstream if self.upstream.url else self.broker
+        return self.upstream if self.upstream.url else self.broker.link()
 
 
 def _check_zone(name: str) -> None:

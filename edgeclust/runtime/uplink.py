@@ -1,0 +1,139 @@
+"""Publishing upstream: the outbox at a polite rate, and what is only worth sending now."""
+
+import logging
+import math
+
+import msgspec
+
+from edgeclust.records.messages import Message, Publication
+from edgeclust.records.status import Status
+from edgeclust.runtime.allowance import Allowance
+from edgeclust.runtime.link import Link
+from edgeclust.runtime.outbox import RANKS, Letter, Outbox
+from edgeclust.runtime.session import Identity, Session, Subscription
+from edgeclust.settings.schema import Settings
+from edgeclust.wire.topics import topic
+
+log = logging.getLogger(__name__)
+
+BURST = 200
+PER_SECOND = 90.0  # AWS IoT Core takes 100
+SHORT_BACKLOG = 20
+MAX_UNANSWERED = 200
+FIRST_RETRY = 1.0
+LONGEST_RETRY = 60.0
+REFUSAL_SHOWN = 600.0
+
+
+def status_publication(node: str, status: Status) -> Publication:
+    payload = {"state": "offline"} if status.state == "offline" else status
+    return Publication(topic(node, "status"), msgspec.json.encode(payload), retain=True)
+
+
+class Uplink:
+    """An event that the broker refuses is kept, and tried again before later ones. Updates go on."""
+
+    def __init__(self, link: Link, outbox: Outbox) -> None:
+        self.link = link
+        self.outbox = outbox
+        self.due = math.inf
+        self._session: Session | None = None
+        self._unanswered: dict[int, Letter | Publication] = {}  # by packet id
+        self._allowance = Allowance(BURST, PER_SECOND)
+        self._retry = 0.0
+        self._retry_at = -math.inf
+        self._refusal = ""
+        self._refused_topic = ""
+        self._refused_at = -math.inf
+
+    def configure(self, settings: Settings, filters: list[str]) -> None:
+        link = settings.upstream_link
+        client_id = settings.upstream.client_id or f"{link.client_id or f'edgeclust-{settings.node}'}-up"
+        will = status_publication(settings.node, Status(state="offline"))
+        # It lasts so that we can tell a broker that has lost its memory. At QoS 0 no request waits in it.
+        wanted = [Subscription(name, retained=True, qos=0) for name in filters]
+        self.link.configure(link, Identity(client_id, lasting=True, will=will), wanted)
+
+    def receive(self, now: float) -> list[Message]:
+        messages = self.link.receive(now)
+        self.link.advance(now)
+        if session := self._session:
+            for mid in list(self._unanswered.keys() & session.answers.keys()):
+                self._settle(self._unanswered.pop(mid), session.answers.pop(mid), now)
+        return messages
+
+    def take_new_session(self) -> Session | None:
+        """Gives each session once, when it is ready. What the last one left unanswered is sent again."""
+        session = self.link.session if self.link.ready else None
+        if session is self._session:
+            return None
+        self._session = session
+        self._unanswered.clear()
+        self._retry_at = -math.inf
+        return session
+
+    def has_room(self) -> bool:
+        """Updates are made only when they can go soon, so they are fresh and no event waits behind many."""
+        return self._session is not None and self.outbox.count("updates") < SHORT_BACKLOG
+
+    def is_drained(self) -> bool:
+        return self._session is None or not (self._unanswered or self.due < math.inf)
+
+    def send_now(self, publication: Publication, now: float) -> None:
+        """It is lost if the link is down."""
+        if self._session and len(self._unanswered) < MAX_UNANSWERED:
+            self._publish(self._session, publication, now)
+
+    def drain(self, now: float) -> None:
+        """Call it only when the outbox's events are on disk, or could not be put there."""
+        self.due = math.inf
+        session = self._session
+        while (
+            session and self.outbox and len(self._unanswered) < (1 if self._retry else session.max_in_flight)
+        ):
+            sent = {each.number for each in self._unanswered.values() if isinstance(each, Letter)}
+            letter = self.outbox.oldest(RANKS if now >= self._retry_at else ("updates",), but=sent)
+            if not letter:
+                break
+            if not self._allowance.take(now):
+                self.due = now + 0.1
+                break
+            self._publish(session, letter, now)
+        self.link.flush(now)
+
+    def problem(self, now: float) -> str:
+        return self._refusal if now - self._refused_at < REFUSAL_SHOWN else ""
+
+    def _publish(self, session: Session, item: Letter | Publication, now: float) -> None:
+        try:
+            self._unanswered[session.publish(_publication(item))] = item
+        except ValueError as error:  # no second try could do better
+            self._complain(_publication(item).topic, str(error), now)
+            if isinstance(item, Letter):
+                self.outbox.drop(item)
+
+    def _settle(self, item: Letter | Publication, refusal: str, now: float) -> None:
+        if refusal:
+            self._complain(_publication(item).topic, f"{refusal.lower()}; check its ACL", now)
+        elif _publication(item).topic == self._refused_topic:
+            self._refusal = ""
+        if not isinstance(item, Letter):
+            return
+        if not refusal:
+            self.outbox.remove(item)
+            self._retry = self._retry if item.rank == "updates" else 0.0
+        elif item.rank == "updates":
+            self.outbox.drop(item)
+        elif now >= self._retry_at:
+            self._retry = min(max(2 * self._retry, FIRST_RETRY), LONGEST_RETRY)
+            self._retry_at = now + self._retry
+
+    def _complain(self, refused_topic: str, why: str, now: float) -> None:
+        refusal = f"the upstream broker does not let us publish to {refused_topic}: {why}"
+        if refusal != self.problem(now):
+            log.warning("%s%s", refusal[0].upper(), refusal[1:])
+        self._refusal, self._refused_topic, self._refused_at = refusal, refused_topic, now
+
+
+def _publication(item: Letter | Publication) -> Publication:
+    return item.publication if isinstance(item, Letter) else item

@@ -1,0 +1,37 @@
+"""Sleeps until a socket is ready, a signal comes, or another thread calls."""
+
+import select
+import signal
+import socket
+from contextlib import suppress
+
+
+class Waiter:
+    """Make it in the main thread. `signals` gathers those of `handled` that came."""
+
+    def __init__(self, *handled: signal.Signals) -> None:
+        self.signals: set[int] = set()
+        self._bell, self._rope = socket.socketpair()
+        self._bell.setblocking(False)
+        self._rope.setblocking(False)
+        signal.set_wakeup_fd(self._rope.fileno(), warn_on_full_buffer=False)
+        for number in handled:
+            signal.signal(number, lambda number, _frame: self.signals.add(number))
+        self.watch({})
+
+    def wake(self) -> None:
+        with suppress(OSError):
+            self._rope.send(b"\0")
+
+    def watch(self, interests: dict[socket.socket, int]) -> None:
+        self._poll = select.poll()
+        self._poll.register(self._bell, select.POLLIN)
+        for sock, events in interests.items():
+            self._poll.register(sock, events)
+
+    def wait(self, seconds: float) -> dict[int, int]:
+        """The descriptors that are ready."""
+        ready = dict(self._poll.poll(1000 * seconds if seconds > 0 else 0))
+        if self._bell.fileno() in ready:
+            self._bell.recv(4096)
+        return ready
