@@ -2,7 +2,11 @@
 
 from datetime import datetime, tzinfo
 
+from rich.console import RenderableType
+from rich.text import Text
+
 from edgeclust.cli.terminal import cell, console, table
+from edgeclust.files.notes import listed
 from edgeclust.files.replay import Replay
 from edgeclust.files.table import Table
 from edgeclust.files.time_column import Clock
@@ -11,36 +15,43 @@ from edgeclust.text import duration
 
 STYLES = {"anomaly": "red", "limit": "red"}
 NOTICES = {"outlier": "lone outlier", "new_mode": "new mode", "storm": "storm"}
-FEATURES_NAMED = 12
+MAX_LISTED = 200
 WIDE = 100  # columns of a terminal that has room for the explanation beside the rest
 
 
-def print_findings(replay: Replay, source: Table | None, clock: Clock) -> None:
-    out, engine = console(), replay.engine
-    zone = engine.timeline.zone
+def print_findings(replay: Replay, source: Table | None) -> None:
+    out, engine, clock = console(), replay.engine, replay.clock
     read = f"{_count(engine.readings, 'reading')} of {_count(len(engine.devices), 'device')}"
     if engine.readings and clock != "rows":
-        first, last = (
-            _moment(engine.timeline.stamp(t), clock, zone) for t in (replay.first_time, replay.last_time)
-        )
-        read += f", from {first} to {last}"
+        first, last = (engine.timeline.stamp(time) for time in (replay.first_time, replay.last_time))
+        zone = engine.timeline.zone
+        read += f", from {_moment(first, clock, zone)} to {_moment(last, clock, zone)}"
     out.print(cell(read))
     if source:
-        more = len(source.names) - FEATURES_NAMED
-        names = ", ".join(source.names[:FEATURES_NAMED]) + (f" and {more} more" if more > 0 else "")
-        out.print(cell(f"Features: {names}", "dim"))
-    incidents = sorted(replay.incidents.values(), key=lambda incident: incident.opened.time)
-    many, wide = len(engine.devices) > 1, out.width >= WIDE
-    listing = table("Began", "Lasted", *["Device"] * many, "Kind", *["What"] * wide)
-    for incident in incidents:
-        event = incident.opened
-        cells = [cell(_moment(event.time, clock, zone)), cell(_lasted(incident, clock))]
-        cells += [cell(event.device)] * many + [cell(event.kind, STYLES.get(event.kind, "yellow"))]
-        listing.add_row(*cells, *[cell(event.message)] * wide)
-    out.print(listing if incidents else "")
+        out.print(
+            cell(f"Time: {' and '.join(source.time_names) or 'no column; rows are a second apart'}", "dim")
+        )
+        out.print(cell(f"Features: {listed(replay.features(), 16) or 'none'}", "dim"))
+    out.print(_listing(replay, wide=out.width >= WIDE) if replay.incidents else "")
     out.print(cell(_totals(replay), "bold"))
     if learning := sum(not device.detector.warm for device in engine.devices.values()):
         out.print(f"{_count(learning, 'device')} had too few readings to finish learning what is normal.")
+
+
+def _listing(replay: Replay, *, wide: bool) -> RenderableType:
+    many = len(replay.engine.devices) > 1
+    listing = table("Began", "Lasted", *["Device"] * many, "Kind", "What") if wide else table("Began", "What")
+    for incident in sorted(replay.incidents.values(), key=lambda found: found.opened.time)[-MAX_LISTED:]:
+        event = incident.opened
+        began = cell(_moment(event.time, replay.clock, replay.engine.timeline.zone))
+        lasted, message = cell(_lasted(incident, replay.clock)), cell(event.message)
+        facts = [cell(event.device)] * many + [cell(event.kind, STYLES.get(event.kind, "yellow"))]
+        if wide:
+            listing.add_row(began, lasted, *facts, message)
+        else:
+            listing.add_row(began, Text("\n").join([Text(", ").join([*facts, lasted]), message]))
+    listing.columns[0].no_wrap = True
+    return listing
 
 
 def _totals(replay: Replay) -> str:
@@ -48,8 +59,8 @@ def _totals(replay: Replay) -> str:
     text = _count(total, "incident") if total else "No incidents"
     if still_open := len(replay.engine.open_events()):
         text += f", {still_open:,} still open at the end"
-    if total > len(replay.incidents):
-        text += f" (the last {len(replay.incidents):,} are listed; --json gives all)"
+    if total > MAX_LISTED:
+        text += f" (the last {MAX_LISTED} are listed; --json gives all)"
     notices = [_count(count, NOTICES.get(kind, kind)) for kind, count in replay.notices.items()]
     return f"{text}." + (f" Also {', '.join(notices)}." if notices else "")
 

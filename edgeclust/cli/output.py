@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -16,21 +16,31 @@ def writing(path: Path, *, source: Path | None = None) -> Iterator[TextIO]:
     if str(path) == "-":
         yield sys.stdout
         return
-    if source and source.is_file() and path.is_file() and path.samefile(source):
+    if source and _is_same_file(path, Path("/dev/stdin") if str(source) == "-" else source):
         raise UsageError(f"{path} is the file being read; write to another")
-    direct = path.is_symlink() or (path.exists() and not path.is_file())  # such as /dev/stdout
-    draft = path if direct else path.with_name(f".{path.name}.{os.getpid()}")
+    draft = None
     failure: type[EdgeclustError] = UsageError
     try:
-        with draft.open("w", encoding="utf-8", newline="") as out:
+        # A link or a device, such as /dev/stdout, must stay what it is.
+        if not path.is_symlink() and (path.is_file() or not path.exists()):
+            draft = path.with_name(f".{path.name}.{os.getpid()}")
+        with (draft or path).open("w", encoding="utf-8", newline="") as out:
             failure = EdgeclustError
             yield out
-        if not direct:
+        if draft:
             draft.replace(path)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise failure(f"cannot write {path}: {error.strerror}") from None
     finally:
-        if not direct and draft.exists():
-            draft.unlink()
+        if draft:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.is_file() and one.samefile(other)
+    except OSError:
+        return False

@@ -4,8 +4,9 @@ import argparse
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TextIO
 
 import msgspec
 
@@ -17,8 +18,11 @@ from edgeclust.files.capture import is_capture
 from edgeclust.files.replay import Replay, Step
 from edgeclust.files.scores import ScoreFile
 from edgeclust.files.source import Source
+from edgeclust.files.table import Table
 from edgeclust.report.thinning import Tracks
+from edgeclust.settings.schema import Settings
 
+STDOUT = Path("-")
 TRIAL_FACTORS = (0.5, 0.7, 1.5, 2)  # of the sensitivity, for the report
 
 
@@ -35,43 +39,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings(args)
+    _check_outputs(args)
     source = Source(args.file, args.encoding)
-    table = None if is_capture(source) else open_table(args, source)
-    if not table and (args.ignore or args.device_column or args.time_column):
-        raise UsageError(
-            f"{source.name} is a capture and has no columns; [ingest] settings choose what is read"
-        )
-    if args.scores and args.scores == args.report:
-        raise UsageError("--scores and --report name the same file")
+    table = _table_of(source, args, settings)
     trials = [settings.detect.sensitivity * factor for factor in TRIAL_FACTORS] if args.report else []
     replay = Replay(settings, scored=bool(args.scores or args.report), sensitivities=trials)
     steps = replay.play_table(table) if table else replay.play_capture(source)
+    steps = _with_progress(steps, source, wanted=not (_has_raw_output(args) and sys.stdout.isatty()))
     tracks = Tracks()
     gc.set_threshold(100_000)  # rows hold no cycles, and searching them costs a third of the time
-    with ExitStack() as stack:
-        scores = args.scores and ScoreFile(stack.enter_context(writing(args.scores, source=args.file)))
-        page = args.report and stack.enter_context(writing(args.report, source=args.file))
-        for step in _with_progress(steps, source, wanted=not (args.json and sys.stdout.isatty())):
-            if args.json and step.events:
-                sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(step.events))
+    with _output(args.report, args.file) as page:  # opened first, so that a bad path costs no wait
+        with _output(args.scores, args.file) as out:
+            scores = out and ScoreFile(out)
+            for step in steps:
+                if args.json and step.events:
+                    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(step.events))
+                if scores:
+                    scores.write(step.scored, step.places)
+                if page:
+                    tracks.add(step.scored)
             if scores:
-                scores.write(step.scored, step.places)
-            if page:
-                tracks.add(step.scored)
-        if scores:
-            scores.finish()
+                scores.finish()
         notes = [*(table.notes if table else ()), *replay.notes()]
-        clock = table.clock if table else replay.capture_clock()
         if page:
             from edgeclust.report.devices import replay_page
 
-            page.write(replay_page(Path(source.name).name, replay, tracks, clock, notes))
+            page.write(replay_page(Path(source.name).name, replay, tracks, notes))
     print_notes(notes)
-    if not args.json and Path("-") not in (args.scores, args.report):
+    if not _has_raw_output(args):
         from edgeclust.cli.findings import print_findings
 
-        print_findings(replay, table, clock)
+        print_findings(replay, table)
     return 0
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    paths = [path.resolve() for path in (args.scores, args.report, args.json and STDOUT) if path]
+    if len(set(paths)) < len(paths):
+        raise UsageError("--json, --scores and --report each need a place of their own to write to")
+    if args.config and args.config.resolve() in paths:
+        raise UsageError(f"{args.config} holds the settings; write to another file")
+
+
+def _has_raw_output(args: argparse.Namespace) -> bool:
+    return args.json or STDOUT in (args.scores, args.report)
+
+
+def _output(path: Path | None, source: Path) -> AbstractContextManager[TextIO | None]:
+    return writing(path, source=source) if path else nullcontext()
+
+
+def _table_of(source: Source, args: argparse.Namespace, settings: Settings) -> Table | None:
+    if not is_capture(source):
+        return open_table(args, source, settings.ingest.missing)
+    if args.ignore or args.device_column or args.time_column or args.missing:
+        raise UsageError(
+            f"{source.name} is a capture and has no columns; [ingest] settings choose what is read"
+        )
+    return None
 
 
 def _with_progress(steps: Iterator[Step], source: Source, *, wanted: bool) -> Iterator[Step]:

@@ -27,10 +27,20 @@ def add_table_options(parser: argparse.ArgumentParser, *, devices: bool = False)
     group.add_argument(
         "--decimal", type=_character, choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,"
     )
+    group.add_argument(
+        "--missing",
+        type=float,
+        action="append",
+        default=[],
+        metavar="NUMBER",
+        help="a number that stands for no value, such as -200; may be repeated",
+    )
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
 
 
-def open_table(args: argparse.Namespace, source: Source | None = None) -> Table:
+def open_table(
+    args: argparse.Namespace, source: Source | None = None, missing: Iterable[float] = ()
+) -> Table:
     """The table that `args.file` names, read as the flags say."""
     options = TableOptions(
         ignore=tuple(args.ignore),
@@ -39,6 +49,7 @@ def open_table(args: argparse.Namespace, source: Source | None = None) -> Table:
         separator=args.separator,
         decimal=args.decimal,
         date_order=getattr(args, "date_order", None),
+        missing=(*args.missing, *missing),
     )
     return Table(source or Source(args.file, args.encoding), options)
 

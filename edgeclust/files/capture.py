@@ -60,7 +60,7 @@ def read_capture(file: Path | Source) -> Iterator[Message]:
         return
     if not is_capture(source):
         raise UsageError(
-            f"{source.name} is not a capture from `edgeclust record`, `mosquitto_sub -F %j` or `mosquitto_sub -v`"
+            f"{source.name} is no capture from `edgeclust record`, or from `mosquitto_sub` with -F %j or -v"
         )
     if not source.encoding.startswith(("utf_16", "utf_32")):  # PowerShell's `>` writes UTF-16
         source.encoding = "utf-8-sig"  # binary payloads mislead detection

@@ -1,119 +1,117 @@
-"""Dates and times of day in any common spelling. dateutil reads each day and each minute once."""
+"""Dates and times of day, as the standard library and dateutil read them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
 
 import numpy as np
-from dateutil import parser
 
-from edgeclust.files.numbers import Floats
+from edgeclust.errors import UsageError
+from edgeclust.files.numbers import Floats, is_number
 
 DAY = 86400.0
-ORDERS = ("dmy", "mdy", "ymd")
 EPOCH = datetime(1970, 1, 1)
-ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:.*)?")
-CLOCK = re.compile(
-    r"""(?:T|(?<![\d./+-])|(?<=\d{4}-))
-    (?P<minute>\d\d?:\d\d | (?<=\s)\d\d?\.\d\d(?=(?:\.\d\d(?:[.,]\d+)?)?$))
-    (?:[:.](?P<second>\d\d(?:[.,]\d+)?))?(?![\d:])
-    (?P<half>\s?[AaPp]\.?\s?[Mm]\b\.?)?
-    \s?(?P<zone>Z|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?|UTC|GMT)?(?:\s?\(?[A-Z]{2,4}T\)?)?""",
-    re.VERBOSE,
-)
-THREE_NUMBERS = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d\d|\d{4})\.?")
+ORDERS = ("dmy", "mdy", "ymd")
 LONGEST = 64  # characters in a date
-
-
-def split(text: str) -> tuple[str, re.Match[str] | None]:
-    """The day and the time of day.
-
-    >>> day, clock = split("Tue Jan 2 3:04:05 PM 2024")
-    >>> day, clock["minute"], clock["second"]
-    ('Tue Jan 2 2024', '3:04', '05')
-    """
-    clock = CLOCK.search(text) if len(text) <= LONGEST else None
-    day = text[: clock.start()] + text[clock.end() :] if clock else text
-    return day.strip(" ,_-"), clock
+ENOUGH_DAYS = 400  # if so many do not tell their order, no more will
+MINUTES = re.compile(r"(?:(?<=\d):|(?<= \d)\.|(?<= \d\d)\.)([0-5]\d)(?:[:.]([0-5]\d(?:[.,]\d+)?))?(?![\d.])")
+THREE_NUMBERS = re.compile(r"(?<![\d:])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})(?![\d:])")
+COMPACT = re.compile(r"(19|20)\d{6}(\d{4}|\d{6})?")
 
 
 def is_date(cell: str) -> bool:
-    day = split(cell.strip())[0]
-    return any(not isnan(day_start(day, order)) for order in ORDERS)
+    """Whether it names a day, with or without a time."""
+    cell = cell.strip()
+    if is_number(cell) and not COMPACT.fullmatch(cell):
+        return False
+    starts = (_parse(cell, order)[0] for order in ORDERS)
+    return any(start < 0 or start >= 365 * DAY for start in starts)  # what has no year is put in 1970
 
 
 def is_clock(cell: str) -> bool:
-    """Whether the cell is a time of day and no more."""
-    day, clock = split(f" {cell.strip()}")
-    return (
-        clock is not None and not day and not isnan(_minute_start(*clock.group("minute", "half", "zone"))[0])
-    )
+    """Whether it is a time of day and no more."""
+    return has_clock(f" {cell}") and 0 <= _parse(f" {cell.strip()}", ORDERS[0])[0] <= DAY
 
 
-@lru_cache(maxsize=4096)
-def day_start(day: str, order: str) -> float:
-    """Seconds since 1970, or NaN. `order` counts only for three numbers that do not start with a year."""
-    numbers = THREE_NUMBERS.fullmatch(day)
-    if len(day) > LONGEST or not (numbers or re.search(r"\d{4}|\d[- ][^\W\d]{3,}[- ]\d\d", day)):
-        return nan
-    try:  # two defaults, to notice a part that is left out
-        first, second = (
-            parser.parse(
-                day,
-                default=default,
-                dayfirst=bool(numbers) and order == "dmy",
-                yearfirst=bool(numbers) and order == "ymd",
-                ignoretz=True,
-            )
-            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
-        )
-    except (ValueError, OverflowError, ArithmeticError):
-        return nan
-    if numbers:  # dateutil takes another order when the given one fails
-        written = dict(zip(order, map(int, numbers.group(1, 3, 4)), strict=True))
-        if (written["m"], written["d"]) != (first.month, first.day):
-            return nan
-    return (first - EPOCH).total_seconds() if first == second else nan
-
-
-@lru_cache(maxsize=8192)
-def _minute_start(minute: str, half: str | None, zone: str | None) -> tuple[float, float]:
-    """Seconds since midnight, and the zone's offset or NaN."""
-    if minute in ("24:00", "24.00"):
-        return DAY, _minute_start("0:00", None, zone)[1]
-    offset = zone and (zone.lstrip("UTCGMZ") or "UTC")  # dateutil reads GMT+1 the POSIX way round
-    try:
-        moment = parser.parse(f"{minute.replace('.', ':')} {re.sub('[. ]', '', half or '')} {offset or ''}")
-        shift = moment.utcoffset()
-    except (ValueError, OverflowError):
-        return nan, nan
-    return moment.hour * 3600.0 + moment.minute * 60, nan if shift is None else shift.total_seconds()
+def has_clock(cell: str) -> bool:
+    return MINUTES.search(cell) is not None
 
 
 def parse_dates(cells: Sequence[str], order: str) -> tuple[Floats, Floats]:
-    """Seconds since 1970 on each cell's own clock, and that clock's offset from UTC. NaN where not given.
-
-    Without an `order`, cells are times of day alone.
-    """
-    if cells and ISO.fullmatch(cells[0]):
-        try:
-            moments = list(map(datetime.fromisoformat, cells))
-            epoch = EPOCH.replace(tzinfo=UTC) if moments[0].tzinfo else EPOCH
-            seconds = np.array([(moment - epoch).total_seconds() for moment in moments])
-            return seconds, np.full(len(cells), 0.0 if epoch.tzinfo else nan)
-        except (ValueError, TypeError):
-            pass  # not all are alike
-    both = np.array([_parse_date(cell, order) for cell in cells]).reshape(-1, 2)
-    return both[:, 0], both[:, 1]
+    """Seconds since 1970 on each cell's own clock, and that clock's offset from UTC. NaN where not given."""
+    try:
+        moments = list(map(datetime.fromisoformat, cells))
+        epoch = EPOCH.replace(tzinfo=UTC) if moments[0].tzinfo else EPOCH
+        seconds = np.array([(moment - epoch).total_seconds() for moment in moments])
+        return seconds, np.full(len(cells), 0.0 if epoch.tzinfo else nan)
+    except (ValueError, TypeError):
+        both = np.array([_parse(cell, order) for cell in cells])
+        return both[:, 0], both[:, 1]
 
 
-def _parse_date(cell: str, order: str) -> tuple[float, float]:
-    day, clock = split(f" {cell.strip()}")
-    start = day_start(day, order) if order else nan if day or not clock else 0.0
-    if not clock:
-        return start, nan
-    minute, second, half, zone = clock.groups()
-    since_midnight, offset = _minute_start(minute, half, zone)
-    return start + since_midnight + (float(second.replace(",", ".")) if second else 0.0), offset
+def settle_order(cells: Iterable[tuple[int, str]], file: str) -> str:
+    """The order in which most of a column's days exist. `cells` come with their line numbers."""
+    days: dict[str, int] = {}
+    numbers: list[tuple[str, str]] = []
+    failures = dict.fromkeys(ORDERS, 0)
+    alive = list(ORDERS)
+    for seen, (line, cell) in enumerate(cells):
+        found = THREE_NUMBERS.search(cell)
+        if found and found[0] not in days:
+            days[found[0]] = line
+            numbers.append((found[1], found[4]))
+            for order in ORDERS:
+                # Nobody writes the month first with points, nor a year of four digits in a day's place.
+                unheard_of = found[2] == "." if order == "mdy" else order == "ymd" and len(found[4]) == 4
+                failures[order] += unheard_of or isnan(_parse(found[0], order)[0])
+            alive = [order for order in ORDERS if failures[order] == min(failures.values())]
+            firsts, lasts = (len(set(column)) for column in zip(*numbers, strict=True))
+            if firsts > lasts and len(alive) > 1:  # of the three numbers, the year changes least
+                alive = [order for order in alive if order != "ymd"]
+        if (len(alive) == 1 and len(days) > 2) or len(days) > ENOUGH_DAYS or (seen > 100 and not days):
+            break
+    for day, line in days.items():
+        if len({_parse(day, order)[0] for order in alive}) > 1:
+            flags = " or ".join(f"--date-order {order}" for order in alive)
+            raise UsageError(
+                f"{file}, line {line}: nothing tells which number of {day!r} is the day; give {flags}"
+            )
+    return alive[0]
+
+
+def _parse(cell: str, order: str) -> tuple[float, float]:
+    """dateutil is slow, so it gets the cell with its minutes and seconds at zero: once for each hour."""
+    if len(cell) > LONGEST:
+        return nan, nan
+    found = MINUTES.search(cell)
+    if not found:
+        return _parse_hour(cell, order)
+    start, offset = _parse_hour(f"{cell[: found.start()]}:00{cell[found.end() :]}", order)
+    return start + 60 * int(found[1]) + float((found[2] or "0").replace(",", ".")), offset
+
+
+@lru_cache(maxsize=4096)
+def _parse_hour(text: str, order: str) -> tuple[float, float]:
+    from dateutil.parser import parse  # ISO dates need not wait for it to load
+
+    numbers = THREE_NUMBERS.search(text)
+    text, midnights = re.subn(r"(?<![\d:])24:00", "0:00", text)
+    try:
+        moment = parse(
+            re.sub(r"(GMT|UTC)(?=[-+])", "", text),  # it would read GMT+1 the POSIX way round
+            default=EPOCH,
+            dayfirst=bool(numbers) and order == "dmy",
+            yearfirst=bool(numbers) and order == "ymd",
+            tzinfos=lambda name, offset: offset,
+        )
+        offset = moment.utcoffset()
+    except (ValueError, ArithmeticError):
+        return nan, nan
+    if numbers:  # it takes another order when the given one fails
+        written = dict(zip(order, map(int, numbers.group(1, 3, 4)), strict=True))
+        if (written["m"], written["d"]) != (moment.month, moment.day):
+            return nan, nan
+    seconds = (moment.replace(tzinfo=None) - EPOCH).total_seconds() + midnights * DAY
+    return seconds, nan if offset is None else offset.total_seconds()

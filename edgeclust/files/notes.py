@@ -1,6 +1,6 @@
 """What a reader has to tell about a file, gathered so that each thing is told once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 
 class Notes:
@@ -24,3 +24,8 @@ class Notes:
         yield from self._facts
         for fault, (example, count) in self._faults.items():
             yield f"{fault} ({example}" + (f", and {count - 1:,} more)" if count > 1 else ")")
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(f"{name:.60}" for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")

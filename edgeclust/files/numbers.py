@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from math import nan
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,9 @@ BLANK = re.compile(
     r"|[-–?.\u2014]+|#.*|[-+]?(nan|inf|infinity)|n/?a|null|none|nil|\\n|missing|unknown|unavailable", re.I
 )
 NUMBER = re.compile(
-    r"""'?(?P<sign>[-+(–\u2212]?)\s?[$€£¥]?\s?(?P<inner_sign>-?)
-    (?P<digits>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)? | [.,]?\d[\d.,]{0,40})(?P<exponent>[eE][-+]?\d+)?
-    (?P<last_sign>-?)\)?\s?(?P<unit>(?:[%‰°℃℉$€£]|[^\W\d_])\D{0,9}[23]?)?""",
+    r"""(?P<sign>[-+(–\u2212]?)
+    (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)? | [.,]?\d[\d.,]{0,40})(?P<exponent>[eE][-+]?\d+)?
+    (?P<last_sign>-?)\)?[ ]?(?P<unit>(?:[%‰°$€£]|[^\W\d_])\D{0,9}[23]?)?""",
     re.VERBOSE,
 )
 SHAPES = {  # the digits of a number, for each decimal mark
@@ -41,8 +42,7 @@ def marks_of(cell: str) -> str:
     >>> marks_of("1,5"), marks_of("1,234.5"), marks_of("1,234"), marks_of("10.03.2004")
     (',', '.', '.,', '')
     """
-    found = NUMBER.fullmatch(cell.strip())
-    return "".join(mark for mark, shape in SHAPES.items() if shape.fullmatch(_digits(found))) if found else ""
+    return _marks(_match(cell))
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:
@@ -52,7 +52,7 @@ def proven_mark(cells: Iterable[str]) -> str | None:
 
 
 def unit_of(cell: str) -> str:
-    found = NUMBER.fullmatch(cell.strip())
+    found = _match(cell)
     return (found["unit"] or "") if found else ""
 
 
@@ -62,20 +62,21 @@ def parse_number(cell: str, mark: str, unit: str = "") -> float:
     >>> parse_number("1.234,5", "."), parse_number("1,234", "."), parse_number("-3,5 °C", ",", "°C")
     (1234.5, 1234.0, -3.5)
     """
-    found, marks = NUMBER.fullmatch(cell.strip()), marks_of(cell)
+    found = _match(cell)
+    marks = _marks(found)
     if not found or not marks or found["unit"] not in (None, unit):
         return STATES.get(cell.strip().lower(), nan)
     mark = mark if mark in marks else marks
     digits = _digits(found).replace("," if mark == "." else ".", "").replace(",", ".")
     value = float(digits + (found["exponent"] or ""))
-    return -value if found["sign"] not in "+" or found["inner_sign"] or found["last_sign"] else value
+    return -value if found["sign"] not in "+" or found["last_sign"] else value
 
 
 def parse_numbers(cells: Sequence[str], mark: str, unit: str = "") -> Floats:
     """A column's cells as finite numbers or NaN."""
     plain = cells
     if mark == ",":  # a point, which groups thousands here, must not pass for a decimal one
-        plain = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
+        plain = [cell.replace(".", "?").replace(",", ".") for cell in cells]
     try:
         values = np.array([cell or "nan" for cell in plain] if "" in plain else plain, np.float64)
     except ValueError:
@@ -85,5 +86,13 @@ def parse_numbers(cells: Sequence[str], mark: str, unit: str = "") -> Floats:
     return values
 
 
+def _match(cell: str) -> re.Match[str] | None:
+    return NUMBER.fullmatch(normalize("NFKC", cell).strip())  # plain spaces and digits for typographic ones
+
+
+def _marks(found: re.Match[str] | None) -> str:
+    return "".join(mark for mark, shape in SHAPES.items() if shape.fullmatch(_digits(found))) if found else ""
+
+
 def _digits(found: re.Match[str]) -> str:
-    return re.sub(r"[\s'’]", "", found["digits"])
+    return re.sub("[ '’]", "", found["digits"])

@@ -12,6 +12,7 @@ from edgeclust.errors import EdgeclustError
 from edgeclust.files.table import Rows
 
 BATCH = 2048
+MAX_DEVICES = 100_000
 FEWEST_STEPS = 8  # to tell a file that runs backwards from a clock that stepped back
 
 
@@ -47,7 +48,7 @@ def needs_sorting(chunks: Iterable[Rows], has_devices: bool) -> bool:
             return False
         for name, time in zip(rows.devices, rows.times.tolist(), strict=True):
             if name != device:
-                if name in done:
+                if name in done or len(done) > MAX_DEVICES:
                     return False
                 if first < last and time < (first + last) / 2:
                     return True

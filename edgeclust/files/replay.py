@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, repeat
 from math import inf
 from typing import NamedTuple
@@ -11,10 +12,14 @@ from msgspec.structs import replace
 from edgeclust.detect.detector import Detector
 from edgeclust.engine.engine import Engine
 from edgeclust.files.capture import read_capture
+from edgeclust.files.notes import listed
 from edgeclust.files.ordering import in_time_order, needs_sorting
 from edgeclust.files.source import Source
 from edgeclust.files.table import Rows, Table
 from edgeclust.files.time_column import UNIX_TIMES, Clock
+from edgeclust.ingest.fields import RATE_SUFFIX
+from edgeclust.ingest.limits import MAX_FEATURES
+from edgeclust.ingest.rows import RowRules
 from edgeclust.records.events import Event, Incident, Trace
 from edgeclust.records.messages import Reading
 from edgeclust.settings.schema import Settings
@@ -23,6 +28,7 @@ LEAST_BUDGET_MB = 1024  # a file is not judged by the memory of the box that its
 MAX_INCIDENTS = 5000  # kept to be shown; all are counted
 TRACED_FEATURES = 3
 BATCH = 256  # messages
+LEFT_OUT = "left out by the [ingest] settings"
 
 Scored = tuple[Reading, float, bool]  # with its score, and whether its device is in alarm
 
@@ -48,6 +54,7 @@ class Replay:
         self.notices: Counter[str] = Counter()  # by kind
         self.trial_counts = dict.fromkeys(sensitivities, 0)
         self.first_time, self.last_time = inf, -inf
+        self.clock: Clock = "dates"
         self._trials = {
             sensitivity: Engine(
                 replace(settings, detect=replace(settings.detect, sensitivity=sensitivity)), budget
@@ -65,23 +72,38 @@ class Replay:
             self._cover(batch[0].time, batch[-1].time)
             yield self._step([engine.handle(batch) for engine in self._engines])
         yield self._finish()
+        self.clock = "dates" if self.last_time > UNIX_TIMES[0] else "seconds"
 
     def play_table(self, table: Table) -> Iterator[Step]:
-        zone = self.engine.timeline.zone
+        self.clock, zone = table.clock, self.engine.timeline.zone
         chunks: Iterable[tuple[list[int] | None, Rows]]
         if table.time and needs_sorting(table.rows(zone), table.device_place is not None):
             table.notes.add("the rows were sorted by time")
             chunks = in_time_order(table.rows(zone))
         else:
             chunks = zip(repeat(None), table.rows(zone))
+        rules, names_of = RowRules(self.engine.settings.ingest), lru_cache(1 << 14)(table.names_of)
         for places, (times, devices, values) in chunks:
-            readings = list(map(Reading, devices, times.tolist(), repeat(table.names), values.tolist()))
             self._cover(times.min(), times.max())
-            yield self._step([engine.handle_readings(readings) for engine in self._engines], places)
+            rows = list(map(rules.reading, devices, times.tolist(), map(names_of, devices), values.tolist()))
+            kept = [row for row in rows if row.names and not rules.excludes(row.device)]
+            step = self._step([engine.handle_readings(kept) for engine in self._engines], places)
+            if len(kept) < len(rows):
+                self.engine.skipped[LEFT_OUT] += len(rows) - len(kept)
+                step = (
+                    step._replace(scored=_with_unscored(rows, step.scored)) if self.engine.watcher else step
+                )
+            yield step
         yield self._finish()
+        read = {name.removesuffix(RATE_SUFFIX) for name in self.features()}
+        if not table.is_history and (ignored := [name for name in table.names if name not in read]):
+            table.notes.add(f"{LEFT_OUT} (ingest.keep takes them in): {listed(ignored)}")
+        if len(table.names) > MAX_FEATURES:
+            table.notes.add(f"only the first {MAX_FEATURES} of {len(table.names):,} columns were learned")
 
-    def capture_clock(self) -> Clock:
-        return "dates" if self.last_time > UNIX_TIMES[0] else "seconds"
+    def features(self) -> list[str]:
+        """Those of each device's last reading."""
+        return list(dict.fromkeys(name for device in self.engine.devices.values() for name in device.names))
 
     def notes(self) -> Iterator[str]:
         """What the engine passed over, and why."""
@@ -120,6 +142,11 @@ class Replay:
         self.incidents[incident.opened.id] = with_telling_trace(incident)
         if len(self.incidents) > MAX_INCIDENTS:
             del self.incidents[next(iter(self.incidents))]
+
+
+def _with_unscored(rows: list[Reading], scored: list[Scored]) -> list[Scored]:
+    known = {id(item[0]): item for item in scored}
+    return [known.get(id(row), (row, 0.0, False)) for row in rows]
 
 
 def with_telling_trace(incident: Incident) -> Incident:

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-import clevercsv
-
 from edgeclust.errors import UsageError
 from edgeclust.files.dates import is_clock, is_date
 from edgeclust.files.notes import Notes
 from edgeclust.files.numbers import is_blank, is_number
 from edgeclust.files.source import HEAD_BYTES, Source
+from edgeclust.files.time_column import TIME_NAME
 from edgeclust.text import printable
 
 if TYPE_CHECKING:
@@ -24,9 +23,7 @@ HEAD_LINES = 120  # the header is among them
 MAX_COLUMNS = 4096
 BLOCK_CELLS = 1 << 14
 ONE_COLUMN = "\x1f"  # a separator that no text has
-UNIT = re.compile(
-    r"[\[(].*[\])]|[%°µ].{0,6}|deg ?[CF]|[mk]?[sgmVAW]h?|[hk]?Pa|m?bar|ppm|rpm|Hz|lu?x|m/s|-{3,}"
-)
+SAMPLE_LINES = 24  # from which the dialect is told
 
 
 class Block(NamedTuple):
@@ -43,7 +40,7 @@ class Sheet:
         self.source = source
         self._notes = notes
         head = _head(source)
-        self.separator, self._quote = _dialect(head, separator)
+        self.separator = separator or _separator(head)
         self._find_header(head)
         if not separator and len(self._header) == 1 and self.separator in ", ":
             self.separator = ONE_COLUMN  # its commas are decimal ones
@@ -52,7 +49,7 @@ class Sheet:
             raise UsageError(f"{source.name} has {len(self.names)} columns; the most is {MAX_COLUMNS}")
 
     def blocks(self) -> Iterator[Block]:
-        """Short rows are filled with empty cells. A row that is too long cannot be trusted, and is emptied."""
+        """Short rows are filled with empty cells. One that is too long cannot be trusted, and is emptied."""
         width = len(self.names)
         with self.source.lines() as lines:
             reader = self._reader(lines)
@@ -87,7 +84,7 @@ class Sheet:
         return Block(lines, columns + [[""] * len(rows)] * (width - len(columns)))
 
     def _reader(self, lines: Iterator[str]) -> "Reader":
-        return csv.reader(lines, delimiter=self.separator, quotechar=self._quote, skipinitialspace=True)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
 
     def _find_header(self, head: list[str]) -> None:
         """It is the row with the most words above columns that hold numbers or dates further down."""
@@ -112,16 +109,18 @@ class Sheet:
             self._header, self._rows_above = [""] * max(map(len, rows)), 0
             return
 
-        def merit(i: int) -> tuple[int, bool, int]:
-            # Of equals, the first is the header and the second its units; but a title fills a narrow table.
+        def merit(i: int) -> tuple[int, int, bool, int]:
+            # Of equals the first wins, as the second gives its units; but a title can fill a narrow table.
+            cells = {cell.strip() for cell in rows[i]} - {""}
+            has_time = any(map(TIME_NAME.fullmatch, cells))
             narrow = 0 < len(value_columns) <= len(body[-1]) <= 2
-            words = sum(bool(cell.strip()) for cell in rows[i])
-            return words, not _is_units(rows[i]), i if narrow else -i
+            return len(cells), sum(map(_is_word, cells)), has_time, i if narrow else -i
 
         best = max(top, key=merit)
-        after = next((i for i in filled if i > best), best)
-        self._header = rows[best]
-        self._rows_above = (after if value_columns and _is_units(rows[after]) else best) + 1
+        self._header, self._rows_above = rows[best], best + 1
+        if best + 1 in top and value_columns and _is_units(rows[best + 1]):
+            self._rows_above += 1
+            self._notes.add("the line below the header has no values, and was taken for its units")
 
 
 def _is_data(row: list[str], value_columns: list[int]) -> bool:
@@ -147,7 +146,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _is_units(row: list[str]) -> bool:
-    return any(UNIT.fullmatch(cell.strip()) for cell in row) and not any(map(_is_value, row))
+    return not any(map(_is_value, row)) and any(_is_word(cell) or cell == "-" for cell in row)
 
 
 def _head(source: Source) -> list[str]:
@@ -159,19 +158,21 @@ def _head(source: Source) -> list[str]:
             size += len(line)
             if size > 16 * HEAD_BYTES:
                 break
-    if head and "\0" in head[0]:
-        raise UsageError(f"{source.name} is not text, or needs --encoding")
+    if re.search("[\0-\b]", "".join(head[:1])):
+        raise UsageError(f"{source.name} is not text. Save a spreadsheet as CSV, or give a text's --encoding")
     return head
 
 
-def _dialect(head: list[str], separator: str | None) -> tuple[str, str]:
-    """The separator and the quote."""
-    lines = [line for line in head if line.strip() and not line.startswith("#")]
-    sample = "".join(line[:1000].rstrip("\n") + "\n" for line in lines[:40] + lines[40:][-20:])
-    candidates = separator or [c for c in SEPARATORS if c in sample] or " "
-    found = clevercsv.Sniffer().sniff(sample, delimiters=list(candidates)) if sample else None
-    quote = "'" if found and found.quotechar == "'" else '"'
-    return separator or (found and found.delimiter) or max(candidates, key=sample.count), quote
+def _separator(head: list[str]) -> str:
+    lines = [line[:1000].strip("\n").replace("\0", "") for line in head if line.strip() and line[0] != "#"]
+    sample = "\n".join(lines[:SAMPLE_LINES] + lines[SAMPLE_LINES:][-SAMPLE_LINES:])
+    candidates = [mark for mark in SEPARATORS if mark in sample] or [" "]
+    if len(candidates) == 1:
+        return candidates[0]
+    import clevercsv  # it takes longer to load than a small file takes to replay
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
+    return (dialect and dialect.delimiter) or ONE_COLUMN
 
 
 def _distinct(header: list[str]) -> list[str]:

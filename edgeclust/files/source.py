@@ -1,37 +1,25 @@
-"""A file as lines of text, whatever its compression and encoding."""
+"""A file as lines of text, gzipped or not, in whatever encoding."""
 
-import bz2
 import codecs
 import gzip
 import io
-import lzma
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, cast
 
 from charset_normalizer import from_bytes
 
 from edgeclust.errors import UsageError
 
 HEAD_BYTES = 1 << 16
-MAX_LINE = 1 << 22  # characters; four times the longest payload that is read
-DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
-NOT_TEXT = {
-    b"PK\x03\x04": "a spreadsheet or a zip archive; save or unpack it as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook; save it as CSV",
-    b"PAR1": "a Parquet file; export it as CSV",
-    b"SQLite format": "an SQLite database; export it as CSV",
-}
+MAX_LINE = 1 << 22  # characters, well above the longest payload that is read
+GZIP = b"\x1f\x8b"
 # A table has too few letters to tell one code page from another, so only the commonest is a candidate.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
@@ -52,9 +40,6 @@ class Source:
             self.size = self._path.stat().st_size
         with self._bytes() as stream:
             head = stream.read(HEAD_BYTES)
-        for magic, what in NOT_TEXT.items():
-            if head.startswith(magic):
-                raise UsageError(f"{self.name} is {what}")
         self.encoding = _checked(encoding) if encoding else _detected(head)
 
     @property
@@ -71,11 +56,9 @@ class Source:
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes]]:
         with self._plain_errors(), self._path.open("rb") as raw:
-            start = raw.peek()
-            opener = next((how for magic, how in DECOMPRESSORS.items() if start.startswith(magic)), None)
             self._readers.append(raw)
             try:
-                yield opener(raw) if opener else raw
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek().startswith(GZIP) else raw
             finally:
                 self._readers.remove(raw)
 
@@ -83,7 +66,7 @@ class Source:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+        except (OSError, EOFError, UnicodeError, zlib.error) as error:
             raise UsageError(f"cannot read {self.name}: {getattr(error, 'strerror', 0) or error}") from None
 
     def _keep(self, pipe: IO[bytes]) -> None:

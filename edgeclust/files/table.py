@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,17 +13,20 @@ import numpy as np
 from msgspec import Struct
 
 from edgeclust.errors import UsageError
-from edgeclust.files.notes import Notes
+from edgeclust.files.dates import ORDERS, settle_order
+from edgeclust.files.notes import Notes, listed
 from edgeclust.files.numbers import Floats, is_blank, marks_of, parse_numbers, proven_mark, unit_of
 from edgeclust.files.row_clock import RowClock
 from edgeclust.files.sheet import Block, Sheet
 from edgeclust.files.source import Source
-from edgeclust.files.time_column import Clock, TimeColumn, find_time, settle_order
+from edgeclust.files.time_column import TIME_NAME, Clock, TimeColumn, find_time
 from edgeclust.settings.spelling import suggestion
 
 HISTORY_EXPORT = {"entity_id", "state", "last_changed"}  # Home Assistant's
 ROW_NUMBER = re.compile(r"column 1|unnamed: 0|#|id|index|row|line|record|sample|no\.?|nr\.?", re.IGNORECASE)
 SAMPLE = 64  # cells that tell what a column holds
+BLOCKS_SEARCHED = 20  # for a cell that tells the decimal mark
+MARKER_BELOW = -99  # a lowest value under this that columns share is likely to mean "missing"
 
 
 class TableOptions(Struct, frozen=True, kw_only=True):
@@ -34,6 +38,7 @@ class TableOptions(Struct, frozen=True, kw_only=True):
     separator: str | None = None
     decimal: str | None = None
     date_order: str | None = None
+    missing: tuple[float, ...] = ()
 
 
 class Rows(NamedTuple):
@@ -53,32 +58,48 @@ class Table:
         self._options = options = options or TableOptions()
         self._sheet = Sheet(source, options.separator, self.notes)
         self._marks: dict[int, str] = {}
+        self._marker_told = False
         head = next(self._sheet.blocks(), None)
         if head is None:
             raise UsageError(f"{source.name} has no rows below its header")
         ignored = {self._place(name, "--ignore") for name in options.ignore}
-        is_history = {name.lower() for name in self._sheet.names} >= HISTORY_EXPORT
-        device = options.device_column or ("entity_id" if is_history else None)
+        self.is_history = {name.lower() for name in self._sheet.names} >= HISTORY_EXPORT
+        device = options.device_column or ("entity_id" if self.is_history else None)
         self.device_place = self._place(device, "--device-column") if device else None
         free = [p for p in range(len(self._sheet.names)) if p not in ignored and p != self.device_place]
         self.time = self._find_time(head, free)
         free = [place for place in free if not self.time or place not in self.time.places]
         self._units = self._find_features(head, free)
-        if is_history and (state := self._place("state", "")) in free:
+        if self.is_history and (state := self._place("state", "")) in free:
             self._units.setdefault(state, "")  # whatever its first entity says
         if not self._units:
             raise UsageError(
-                f"{source.name} has no column of numbers among {_listed(self._sheet.names)}; "
+                f"{source.name} has no column of numbers among {listed(self._sheet.names)}; "
                 "if it was split wrongly, give --separator"
             )
         self.names = tuple(self._sheet.names[place] for place in self._units)
-        if text := [self._sheet.names[p] for p in free if p not in self._units and any(head.columns[p])]:
-            self.notes.add(f"left out, as they hold no measurements: {_listed(text)}")
+        self._text = {
+            self._sheet.names[p]: (head.lines[0], head.columns[p][0])
+            for p in free
+            if p not in self._units and any(head.columns[p])
+        }
+        if self._text:
+            self.notes.add(f"left out, as they hold no measurements: {listed(list(self._text))}")
+
+    @property
+    def time_names(self) -> list[str]:
+        return [self._sheet.names[place] for place in self.time.places] if self.time else []
 
     @property
     def clock(self) -> Clock:
         dateless: dict[str, Clock] = {"clock": "times of day", "elapsed": "seconds"}
         return dateless.get(self.time.kind, "dates") if self.time else "rows"
+
+    def names_of(self, device: str) -> tuple[str, ...]:
+        """In a history export, what `state` measures is told by its entity's name."""
+        if not self.is_history:
+            return self.names
+        return tuple(device.partition(".")[2] or name if name == "state" else name for name in self.names)
 
     def points(self) -> Iterator[Floats]:
         """Chunks of rows, with a column for each of `names`."""
@@ -86,10 +107,10 @@ class Table:
 
     def rows(self, zone: tzinfo | None = None) -> Iterator[Rows]:
         """Chunks of rows. One without a time has that of the row before; with no column, one second more."""
+        if not self.time and (name := next(filter(TIME_NAME.fullmatch, self._text), None)):
+            raise self._unreadable_time(*self._text[name], name)
         clock = self.time and RowClock(self.time, zone)
-        only_device = re.sub(
-            r"(\.(csv|tsv|txt|dat|gz|bz2|xz))+$", "", Path(self.source.name).name, flags=re.I
-        )
+        only_device = re.sub(r"(\.(csv|tsv|txt|dat|gz))+$", "", Path(self.source.name).name, flags=re.I)
         last = np.nan if clock else -1.0
         for block in self._sheet.blocks():
             values = self._values(block)
@@ -97,6 +118,10 @@ class Table:
                 times = self._times(clock, block, values, last)
             else:
                 times = last + np.arange(1.0, len(values) + 1)
+            if self.device_place is None and 3 * len(set(times.tolist())) < len(times):
+                self.notes.add(
+                    "many rows share a time; if a column names their devices, give --device-column"
+                )
             last = times[-1]
             if self.device_place is None:
                 devices = [only_device] * len(values)
@@ -108,7 +133,7 @@ class Table:
         names, wanted = self._sheet.names, " ".join(name.split())
         folded = [other.casefold() for other in names]
         if wanted.casefold() not in folded:
-            hint = suggestion(name, names) or f"; it has {_listed(names)}"
+            hint = suggestion(name, names) or f"; it has {listed(names)}"
             raise UsageError(f"{flag}: {self.source.name} has no column {name!r}{hint}")
         return names.index(wanted) if wanted in names else folded.index(wanted.casefold())
 
@@ -117,9 +142,14 @@ class Table:
         places = [self._place(chosen, "--time-column")] if chosen else free
         found = find_time(self._sheet.names, head.columns, places, bool(chosen))
         if chosen and not found:
-            cell = head.columns[places[0]][0]
-            raise UsageError(f"{self.source.name}, line {head.lines[0]}: cannot read {cell!r:.60} as a time")
+            raise self._unreadable_time(head.lines[0], head.columns[places[0]][0], chosen)
         return found
+
+    def _unreadable_time(self, line: int, cell: str, column: str) -> UsageError:
+        return UsageError(
+            f"{self.source.name}, line {line}: cannot read {cell!r:.60} as a time. Write it like "
+            f"2024-01-31 18:00, name another --time-column, or go without by --ignore {column!r}"
+        )
 
     def _find_features(self, head: Block, free: list[int]) -> dict[int, str]:
         """The columns that mostly hold numbers, and the unit written in each one's cells."""
@@ -145,62 +175,77 @@ class Table:
         values = np.empty((len(block.lines), len(self._units)))
         for index, (place, unit) in enumerate(self._units.items()):
             cells = block.columns[place]
-            values[:, index] = column = parse_numbers(cells, self._mark(place, cells), unit)
+            values[:, index] = column = parse_numbers(cells, self._mark(place, block), unit)
             for row in np.flatnonzero(np.isnan(column)).tolist():
                 if cells[row] and not is_blank(cells[row]):
                     fault = f"cells of {self.names[index]!r} that are no numbers count as missing"
                     self.notes.count(fault, block.lines[row], cells[row])
+        for marker in self._options.missing:
+            values[values == marker] = np.nan
+        lows = Counter(low for low in np.fmin.reduce(values).tolist() if low <= MARKER_BELOW)
+        for low, columns in lows.most_common(1):
+            if columns > 1 and not self._marker_told:
+                self._marker_told = True
+                self.notes.add(
+                    f"several columns drop to {low:g}; if that means no value, give --missing={low:g}"
+                )
         return values
 
-    def _mark(self, place: int, cells: Sequence[str]) -> str:
+    def _mark(self, place: int, block: Block) -> str:
         """The column's decimal mark, which is settled when a cell first has one."""
         if place not in self._marks:
-            text = "".join(cells)
+            text = "".join(block.columns[place])
             if "," not in text and "." not in text:
                 return "."
-            self._marks[place] = self._options.decimal or self._settle_mark(place)
+            self._marks[place] = self._options.decimal or self._settle_mark(place, block)
         return self._marks[place]
 
-    def _settle_mark(self, place: int) -> str:
+    def _settle_mark(self, place: int, block: Block) -> str:
         """1,234 is told by the column's other cells, or else by the other columns'."""
-        doubt: tuple[int, str] | None = None
-        for block in self._sheet.blocks():
-            cells = block.columns[place]
-            if mark := proven_mark(cells[:SAMPLE]) or proven_mark(set(cells)):
-                return mark
-            marked = (pair for pair in zip(block.lines, cells, strict=True) if re.search("[.,]", pair[1]))
-            doubt = doubt or next((pair for pair in marked if marks_of(pair[1])), None)
-            if doubt and "." in doubt[1] and self._sheet.separator != ";":
-                return "."  # only semicolons suggest a country where points group thousands
-            if doubt and (mark := proven_mark({c for other in self._units for c in block.columns[other]})):
-                return mark
-        if doubt:
-            raise UsageError(
-                f"{self.source.name}, line {doubt[0]}: nothing tells whether {doubt[1]!r} has decimals or "
-                "thousands; give --decimal . or --decimal ,"
-            )
+        cells = block.columns[place]
+        if mark := proven_mark(cells[:SAMPLE]) or proven_mark(set(cells)):
+            return mark
+        for line, cell in zip(block.lines, cells, strict=True):
+            if re.search("[.,]", cell) and marks_of(cell):
+                # Only semicolons or decimal commas suggest a country where points group thousands.
+                commas = any("," in "".join(block.columns[other]) for other in self._units)
+                if mark := self._file_mark if commas or self._sheet.separator == ";" else ".":
+                    return mark
+                raise UsageError(
+                    f"{self.source.name}, line {line}: nothing tells whether {cell!r} has decimals or "
+                    "thousands; give --decimal . or --decimal ,"
+                )
         return "."
+
+    @cached_property
+    def _file_mark(self) -> str | None:
+        blocks = islice(self._sheet.blocks(), BLOCKS_SEARCHED)
+        marks = (proven_mark({c for place in self._units for c in block.columns[place]}) for block in blocks)
+        return next(filter(None, marks), None)
 
     @cached_property
     def _date_order(self) -> str:
         time = self.time
         assert time
-        blocks = ((block.lines, time.cells(block.columns)) for block in self._sheet.blocks())
-        return self._options.date_order or settle_order(blocks, self.source.name)
+        if time.kind == "clock":
+            return ORDERS[0]
+        blocks = (
+            zip(block.lines, block.columns[time.places[0]], strict=True) for block in self._sheet.blocks()
+        )
+        return self._options.date_order or settle_order(chain.from_iterable(blocks), self.source.name)
 
     def _times(self, clock: RowClock, block: Block, values: Floats, last: float) -> Floats:
         """Also empties the rows that have something else for a time, such as a line of totals."""
         assert self.time
         cells = self.time.cells(block.columns)
         if self.time.kind in ("date", "clock"):
-            times = clock.read(cells, self._date_order if self.time.kind == "date" else "")
+            times = clock.read(cells, self._date_order)
         else:
-            times = clock.read(cells, self._mark(self.time.places[0], cells))
+            times = clock.read(cells, self._mark(self.time.places[0], block))
         unknown = np.flatnonzero(np.isnan(times)).tolist()
         if np.isnan(last):
             if 2 * len(unknown) > len(times) and all(not is_blank(cells[row]) for row in unknown):
-                line, cell = block.lines[unknown[0]], cells[unknown[0]]
-                raise UsageError(f"{self.source.name}, line {line}: cannot read {cell!r:.60} as a time")
+                raise self._unreadable_time(block.lines[unknown[0]], cells[unknown[0]], self.time_names[0])
             last = next(iter(times[~np.isnan(times)]), 0.0)
         for row in unknown:
             times[row] = times[row - 1] if row else last
@@ -214,7 +259,3 @@ class Table:
 
 def _counts(cells: Sequence[str]) -> bool:
     return len(cells) > 2 and bool(np.mean(np.diff(parse_numbers(cells, ".")) == 1) > 0.9)
-
-
-def _listed(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(f"{name:.60}" for name in names[:most]) + (", …" if len(names) > most else "")

@@ -20,7 +20,7 @@ def is_verbose(head: list[str]) -> bool:
     topics = sum(
         bool(TOPIC.fullmatch(topic)) or payload.startswith("{") for topic, payload in parts if payload
     )
-    return topics > len(parts) / 2
+    return topics > len(parts) / 2 and not re.search("[,;\t]", parts[0][0])
 
 
 def read_verbose(lines: Iterable[str]) -> Iterator[Message]:

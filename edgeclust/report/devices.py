@@ -65,8 +65,8 @@ class Report(Struct, kw_only=True):
     readings: int = 0
 
 
-def replay_page(title: str, replay: Replay, tracks: Tracks, clock: Clock, notes: list[str]) -> str:
-    engine = replay.engine
+def replay_page(title: str, replay: Replay, tracks: Tracks, notes: list[str]) -> str:
+    engine, clock = replay.engine, replay.clock
     timeline = engine.timeline if clock == "dates" else Timeline("UTC")
     span = (replay.first_time, replay.last_time) if engine.readings else (0.0, 0.0)
     report = _report("replay", title, clock, timeline, span, notes)

@@ -34,7 +34,7 @@ def all_series(track: Track, times: Floats, detail: DeviceDetail) -> list[Series
         if len(rows):
             rows = rows[np.argsort(track.rows[rows, TIME], kind="stable")]
             steps = np.diff(np.round(times[rows] * 1000).astype(np.int64), prepend=0)
-            gap = 5 * float(np.quantile(steps[1:], 0.98)) / 1000 if len(rows) > 1 else 0.0
+            gap = 5 * float(np.quantile(steps[1:].astype(float), 0.98)) / 1000 if len(rows) > 1 else 0.0
             values = rounded(track.rows[rows, column].tolist())
             found.append(Series(name, steps.tolist(), values, modes[rows].tolist(), gap))
     return found
