@@ -20,7 +20,9 @@ from edgeclust.timeline import LAST_DATE
 log = logging.getLogger(__name__)
 
 MAX_COMPLAINTS = 5
-JSON_LINE = re.compile(r'\s*\{\s*"')
+JSON_LINE = re.compile(
+    r'\s*(\[?\s*\{\s*"|[\[{]$)'
+)  # an array or an indented object too, to be refused as such
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=LAST_DATE)]
 
 
@@ -50,13 +52,14 @@ def capture_line(message: Message) -> bytes:
 def is_capture(source: Source) -> bool:
     """Whether the file holds messages rather than a table."""
     head = _head(source)
-    return any(map(JSON_LINE.match, head[:2])) or is_verbose(head)
+    return _is_json(head) or is_verbose(head)
 
 
 def read_capture(file: Path | Source) -> Iterator[Message]:
     """The messages in the file's order. A broken line is logged and passed over."""
     source = file if isinstance(file, Source) else Source(file)
-    if not _head(source):
+    head = _head(source)
+    if not head:
         return
     if not is_capture(source):
         raise UsageError(
@@ -65,8 +68,11 @@ def read_capture(file: Path | Source) -> Iterator[Message]:
     if not source.encoding.startswith(("utf_16", "utf_32")):  # PowerShell's `>` writes UTF-16
         source.encoding = "utf-8-sig"  # binary payloads mislead detection
     with source.lines("surrogateescape") as lines:
-        in_json = any(map(JSON_LINE.match, _head(source)[:2]))
-        yield from _read_json(lines, source.name) if in_json else read_verbose(lines)
+        yield from _read_json(lines, source.name) if _is_json(head) else read_verbose(lines)
+
+
+def _is_json(head: list[str]) -> bool:
+    return any(map(JSON_LINE.match, head[:2]))  # the first may be cut off
 
 
 def _head(source: Source) -> list[str]:
@@ -89,7 +95,10 @@ def _read_json(lines: Iterator[str], name: str) -> Iterator[Message]:
             good += 1
             yield message
     if broken and not good:
-        raise UsageError(f"{name} is not a capture: {complaints[0]}")
+        raise UsageError(
+            f"{name}, {complaints[0]}. A capture has a JSON object on each line, with `time` in seconds, "
+            "`topic` and `payload`"
+        )
     if broken:
         log.warning("%s: passed over %d broken line(s); %s", name, broken, "; ".join(complaints))
 

@@ -126,7 +126,7 @@ class Table:
             if self.device_place is None:
                 devices = [only_device] * len(values)
             else:
-                devices = [cell.strip() or "(no name)" for cell in block.columns[self.device_place]]
+                devices = _device_names(block.columns[self.device_place], values)
             yield Rows(times, devices, values)
 
     def _place(self, name: str, flag: str) -> int:
@@ -255,6 +255,14 @@ class Table:
                 self.notes.count("rows with an unreadable time were not read", block.lines[row], cells[row])
                 values[row] = np.nan
         return times
+
+
+def _device_names(cells: Sequence[str], values: Floats) -> list[str]:
+    """A row with neither name nor values, such as a footer, must not pass for one more device."""
+    names = list(map(str.strip, cells))
+    for row in [row for row, name in enumerate(names) if not name]:
+        names[row] = names[row - 1] if row and np.isnan(values[row]).all() else "(no name)"
+    return names
 
 
 def _counts(cells: Sequence[str]) -> bool:

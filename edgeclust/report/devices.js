@@ -3,10 +3,12 @@
 const GRIDS_AT_FIRST = 6;
 const ENDINGS = { recovered: "recovered", accepted: "accepted as normal", forgotten: "device forgotten" };
 
-function statusPill(device) {
-  if (device.open.length) return pill(device.open.join(", "), toneOf(device.open[0]));
-  if (device.warm_up < 1) return pill(`learning ${percent(device.warm_up)}`, "info");
-  return device.incidents ? pill("recovered", "plain") : pill("normal", "good");
+/** A word for how the device is doing, and its tone, for each of its open incidents or else once. */
+function standing(device) {
+  if (device.open.length) return device.open.map((kind) => [kind, toneOf(kind)]);
+  if (device.warm_up < 1) return [[`learning ${percent(device.warm_up)}`, "info"]];
+  if (device.ending === "accepted") return [["new normal", "warn"]];
+  return [device.ending === "recovered" ? ["recovered", "plain"] : ["normal", "good"]];
 }
 
 function deviceRow(report, device, clock) {
@@ -17,9 +19,9 @@ function deviceRow(report, device, clock) {
   const facts = [plural(device.readings, "reading"), plural(device.modes, "mode")];
   return el(device.detail ? "a.row.device" : ".row.device", device.detail ? { href: `#${report.devices.indexOf(device) + 1}` } : {},
     el("div", el("b", device.name), el("small", facts.join(" · "))),
-    el("div", statusPill(device)),
-    el(".words", device.message || muted("Nothing to report")),
-    el("div", strip, el("small", device.incidents ? plural(device.incidents, "incident") : "no incidents")));
+    el(".pills", standing(device).map((word) => pill(...word))),
+    device.message && el(".words", device.message, el("small", `${device.open.length ? "since" : "began"} ${clock.text(device.began)}`)),
+    device.incidents > 0 && el(".history", strip, el("small", plural(device.incidents, "incident"))));
 }
 
 function sensitivitySection({ sensitivities }) {
@@ -40,12 +42,14 @@ function notesSection({ notes }) {
 function reportHeading(report, clock) {
   const [first, last] = report.span;
   const period = first < last ? `${clock.text(first)} to ${clock.text(last)}` : clock.text(last);
-  return heading(`edgeclust ${report.kind}`, report.title, period, report.clock === "dates" && report.zone);
+  const header = heading(`edgeclust ${report.kind}`, report.title, period, report.clock === "dates" && report.zone);
+  header.append(...report.warnings.map((warning) => el("p.banner.warn", warning)));
+  return header;
 }
 
 function showOverview(report, clock) {
   const devices = report.devices;
-  const help = devices.length ? "Those that need attention come first." : "No device has been heard yet.";
+  const help = devices.length ? "Those that need attention come first. The bars show when their incidents were." : "No device has been heard yet.";
   showPage(
     reportHeading(report, clock),
     tiles(
@@ -59,7 +63,7 @@ function showOverview(report, clock) {
     notesSection(report));
 }
 
-function incidentItem(incident, clock, readings, unfolded) {
+function incidentItem(incident, series, clock, readings, unfolded) {
   const { kind, start, end, reason, message, features } = incident;
   const course = end === null ? el("b.bad", "still open") : `${clock.span(end - start)}, ${ENDINGS[reason] ?? "closed"}`;
   const range = ([low, high]) =>
@@ -68,7 +72,7 @@ function incidentItem(incident, clock, readings, unfolded) {
   const body = () => el(".unfolded",
     features.length > 0 && el(".scroll", el("table.narrow",
       el("thead", el("tr", el("th"), el("th", "Was"), el("th", "Expected"))), el("tbody", features.map(blame)))),
-    incident.trace.times.length > 0 && traceCharts(incident, clock),
+    traceCharts(incident, readingsAround(incident, series), clock),
     readings && el("button", { onclick: () => readings.zoom(start, end ?? start) }, "Show among all readings"));
   const item = el("details", el("summary.row.incident",
     el("div", el("b", clock.text(start)), el("small", course)),
@@ -88,7 +92,7 @@ function incidentsSection(device, detail, clock, readings) {
   if (!incidents.length) return section("Incidents", "None.");
   const order = incidents.length < device.incidents ? `The latest ${count(incidents.length)} of ${count(device.incidents)}.` : "Latest first.";
   return section("Incidents", `${order} Open one to see the readings around it.`,
-    longList(incidents, (incident) => incidentItem(incident, clock, readings, incident === incidents[0]),
+    longList(incidents, (incident) => incidentItem(incident, detail.series, clock, readings, incident === incidents[0]),
       (incident) => `${clock.text(incident.start)} ${incident.kind} ${incident.message}`, 10));
 }
 
@@ -114,13 +118,12 @@ async function showDevice(report, device, clock) {
   const alone = report.devices.length === 1;
   const readings = detail.series.length > 0 && readingsCharts(detail, clock);
   const thinned = detail.thinned ? " Thinned to the lowest and highest of each stretch, so peaks stay." : "";
-  const state = device.open.length ? [device.open.join(", "), "open incident", toneOf(device.open[0])]
-    : device.warm_up < 1 ? ["learning", `${percent(device.warm_up)} of its warm-up done`, "info"]
-    : ["normal", `at ${clock.text(device.last_seen)}`, "good"];
+  const words = standing(device);
+  const state = [words.map(([word]) => word).join(", "), `as of ${clock.text(device.open.length ? report.span[1] : device.last_seen)}`, words[0][1]];
   showPage(
     alone ? reportHeading(report, clock)
       : heading(el("a", { href: "#" }, `← All devices of ${report.title}`), device.name, `Last reading: ${clock.text(device.last_seen)}`),
-    alone && device.name !== report.title && el("h2.name", device.name),
+    alone && !report.title.startsWith(`${device.name}.`) && el("h2.name", device.name),
     tiles(state,
       [count(device.incidents), device.incidents === 1 ? "incident" : "incidents"],
       [count(device.readings), `readings, ${plural(detail.outliers, "outlier")}`],

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from edgeclust.files.replay import Replay, with_telling_trace
 from edgeclust.files.time_column import Clock
-from edgeclust.records.events import Incident
+from edgeclust.records.events import Incident, Reason
+from edgeclust.records.status import NodeDetail
 from edgeclust.records.views import DeviceDetail, DeviceState
 from edgeclust.report.page import pack, render, room_for_data
 from edgeclust.report.series import all_series
@@ -35,7 +36,9 @@ class Row(Struct, kw_only=True):
     last_seen: float
     open: list[str]
     incidents: int
-    message: str
+    message: str  # of its most urgent or else its latest incident
+    began: float | None
+    ending: Reason | None
     spans: list[tuple[float, float | None, str]]
     modes: int
     detail: str | None = None
@@ -56,6 +59,7 @@ class Report(Struct, kw_only=True):
     zone: str
     span: tuple[float, float]
     notes: list[str]
+    warnings: list[str] = []
     sensitivities: list[Trial] = []
     devices: list[Row] = []
     total_devices: int = 0
@@ -78,19 +82,17 @@ def replay_page(title: str, replay: Replay, tracks: Tracks, notes: list[str]) ->
     )
 
 
-def node_page(
-    node: str,
-    now: datetime,
-    timezone: str,
-    details: Sequence[DeviceDetail],
-    history: Sequence[Incident],
-    notes: list[str],
-) -> str:
+def node_page(detail: NodeDetail, now: datetime, timezone: str) -> str:
+    view, details, history = detail.view, detail.devices, detail.incidents
     timeline = Timeline(timezone)
     by_name = {detail.state.device: detail for detail in details}
     incidents = [with_telling_trace(incident) for incident in history if incident.opened.device in by_name]
     first = min((incident.opened.time for incident in incidents), default=now)
-    report = _report("node", node, "dates", timeline, (first.timestamp(), now.timestamp()), notes)
+    report = _report("node", view.node, "dates", timeline, (first.timestamp(), now.timestamp()), [])
+    report.notes = [f"{count:,} messages skipped: {reason}" for reason, count in view.status.skipped.items()]
+    report.warnings = list(view.status.problems)
+    if view.status.state != "online":
+        report.warnings.append("The daemon is not running. This is what it last saved.")
     counts = Counter(incident.opened.device for incident in incidents)
     writer = _Writer(timeline, by_name.__getitem__, incidents, counts, Tracks())
     return writer.page(report, [detail.state for detail in details])
@@ -170,6 +172,8 @@ class _Writer:
             open=list(dict.fromkeys(event.kind for event in opened)),
             incidents=self._counts.get(state.device, 0),
             message=events[0].message[:MAX_MESSAGE] if events else "",
+            began=self._local(events[0].time.timestamp()) if events else None,
+            ending=incidents[0].closed.reason if incidents and incidents[0].closed else None,
             spans=[(*self._span(incident), incident.opened.kind) for incident in incidents[:most_spans]],
             modes=len(detail.modes),
         )
@@ -193,8 +197,7 @@ class _Writer:
             times = np.array([self._local(time) for time in track.rows[:, TIME].tolist()])
             score, *series = all_series(track, times, detail)
             blamed = Counter(blame.name for incident in incidents for blame in incident.opened.features[:1])
-            if len(series) > 8:  # the page shows so many at first
-                series.sort(key=lambda line: -blamed[line.name])
+            series.sort(key=lambda line: -blamed[line.name])
             span = (
                 float(times.min()),
                 max(float(times.max()), self._local(detail.state.last_seen.timestamp())),
@@ -204,7 +207,8 @@ class _Writer:
 
     def _incident(self, incident: Incident, brief: bool) -> dict[str, Any]:
         start, end = self._span(incident)
-        times = [] if brief else [round(self._local(time), 3) for time in incident.trace.times]
+        times = [round(self._local(time), 3) for time in incident.trace.times]
+        traced = incident.trace.values if times and not brief else {}
         return {
             "kind": incident.opened.kind,
             "start": start,
@@ -212,7 +216,9 @@ class _Writer:
             "reason": incident.closed and incident.closed.reason,
             "message": incident.opened.message,
             "features": _short(incident.opened.features),
-            "trace": {"times": times, "values": [] if brief else _short(list(incident.trace.values.items()))},
+            "trace": [
+                {"name": name, "times": times, "values": _short(values)} for name, values in traced.items()
+            ],
         }
 
 

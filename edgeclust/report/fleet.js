@@ -1,7 +1,7 @@
 // The page of a fleet. Its data is the result of `edgeclust fleet`, as `--json` prints it.
 
 const GROUPS_UNFOLDED = 3;
-const NODE_TONES = { online: "good", offline: "bad", unknown: "warn" };
+const NODE_TONES = { online: "good", offline: "bad", late: "warn", unknown: "warn" };
 const escaped = (text) => text.replace(/[&<>]/g, (c) => `&#${c.charCodeAt(0)};`);
 const when = (time) => (time ? dateText(Date.parse(time) / 1000) : "");
 const place = ({ device, node }) => el("div", el("b", device), el("small", `on ${node}`));
@@ -77,6 +77,7 @@ function nodesSection({ nodes }) {
     el("div", el("b", node.node), el("small", `${plural(node.devices, "device")} · ${count(node.open)} open`)),
     el("div", pill(node.state, NODE_TONES[node.state])),
     el(".words", software(node), node.settings_error && el("span.bad", ` (rejected: ${node.settings_error})`),
+      node.problems.map((problem) => el(".warn", problem)),
       node.time && el("small", `last heard ${when(node.time)}`)));
   return section("Nodes", commonest.map(([text, n]) => `${count(n)} on ${text}`).join(" · "),
     longList(nodes, row, (node) => `${node.node} ${node.state} ${software(node)}`, 10));

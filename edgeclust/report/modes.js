@@ -31,7 +31,7 @@ function modesTable(features, modes, latest) {
     const place = (mode, side) => (width > 0 ? (reach(mode, side) - low) / width : 0.5);
     const cell = (mode) => el("td", number(mode.center[f]), known.includes(mode) && [
       muted(` ± ${number(mode.spread[f], 2)}`),
-      el(".track.thin", bar(place(mode, -1), place(mode, 1), color(mode.id))),
+      known.length > 1 && el(".track.thin", bar(place(mode, -1), place(mode, 1), color(mode.id))),
     ]);
     return el("tr", el("th", name), shown.map(cell), latest && el("td", number(latest.get(name))));
   };

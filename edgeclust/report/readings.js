@@ -4,10 +4,15 @@ const FEATURES_AT_FIRST = 8;
 const KIND_TONES = { anomaly: "bad", limit: "bad", stuck: "warn", silent: "warn" };
 const toneOf = (kind) => KIND_TONES[kind] ?? "info";
 
+// Plotly's own labels take two lines. Each format holds up to so many milliseconds between ticks.
+const DATE_TICKS = [[999, "%H:%M:%S.%L"], [59e3, "%H:%M:%S"], [35e5, "%H:%M"], [86e6, "%-d %b %H:%M"], [24e8, "%-d %b"], [null, "%b %Y"]]
+  .map(([most, value]) => ({ dtickrange: [null, most], value }));
+
 /** How a report tells the time: by dates, or by rows or seconds where its file has none. */
 function makeClock(kind) {
   if (kind === "dates") {
-    return { text: dateText, span: duration, x: (t) => 1000 * t, axis: { type: "date", hoverformat: "%Y-%m-%d %H:%M:%S" } };
+    const axis = { type: "date", tickformatstops: DATE_TICKS, hoverformat: "%Y-%m-%d %H:%M:%S" };
+    return { text: dateText, span: duration, x: (t) => 1000 * t, axis };
   }
   if (kind === "times of day") {
     const text = (t) => dateText(t).slice(11) + (t >= 86400 ? ` +${Math.floor(t / 86400)} d` : "");
@@ -32,31 +37,57 @@ function shading(incidents, clock, lastTime) {
 
 const SHADING_AXIS = { overlaying: "y", range: [0, 1], visible: false, fixedrange: true };
 
-/** A line for each mode. A stretch takes the mode of the reading that ends it, and a long gap stays open. */
-function linesByMode({ steps, values, modes, gap }, clock, color) {
+function timesOf({ steps }) {
+  let milliseconds = 0;
+  return steps.map((step) => (milliseconds += step) / 1000);
+}
+
+/** A line for each mode. The colour changes halfway between two readings, and a long gap stays open. */
+function linesByMode(series, clock, color) {
+  const { steps, values, modes, gap } = series;
+  const times = timesOf(series);
   const lines = new Map();
-  let time = 0;
-  steps.forEach((step, i) => {
-    const before = time;
-    time += step / 1000;
-    const shade = color(modes[i]);
+  const add = (shade, time, value) => {
     if (!lines.has(shade)) lines.set(shade, { x: [], y: [] });
-    const { x, y } = lines.get(shade);
-    const joined = i > 0 && time - before <= gap;
-    if (!joined || color(modes[i - 1]) !== shade) {
-      x.push(null, clock.x(joined ? before : time));
-      y.push(null, values[joined ? i - 1 : i]);
+    lines.get(shade).x.push(time === null ? null : clock.x(time));
+    lines.get(shade).y.push(value);
+  };
+  times.forEach((time, i) => {
+    const [before, shade] = [color(modes[i - 1]), color(modes[i])];
+    if (i === 0 || time - times[i - 1] > gap) {
+      add(shade, null, null);
+    } else if (before !== shade) {
+      const halfway = [(times[i - 1] + time) / 2, (values[i - 1] + values[i]) / 2];
+      add(before, ...halfway);
+      add(shade, null, null);
+      add(shade, ...halfway);
     }
-    x.push(clock.x(time));
-    y.push(values[i]);
+    add(shade, time, values[i]);
   });
-  return [...lines].map(([shade, points]) => ({
-    ...points,
-    mode: steps.length < 60 ? "lines+markers" : "lines",
-    line: { color: shade, width: 1.25 },
-    marker: { size: 4 },
+  // Only real readings answer the pointer, so they get a line of their own that is not seen.
+  const readings = {
+    x: times.map(clock.x),
+    y: values,
+    mode: steps.length < 60 ? "markers" : "none",
+    marker: { size: 4, color: NO_MODE },
     hovertemplate: "<b>%{y}</b><br>%{x}<extra></extra>",
-  }));
+    hoverlabel: { bgcolor: cssColor("text") },
+  };
+  const drawn = [...lines].map(([shade, points]) => ({ ...points, mode: "lines", line: { color: shade, width: 1.25 }, hoverinfo: "skip" }));
+  return [...drawn, readings];
+}
+
+/** The readings before, during and after an incident. Where thinning left too few, its own are used. */
+function readingsAround({ start, end, trace }, allSeries) {
+  return trace.map((line) => {
+    const series = allSeries.find(({ name }) => name === line.name);
+    const times = series ? timesOf(series) : [];
+    const [first, last] = [times.findIndex((time) => time >= start), times.findLastIndex((time) => time <= (end ?? Infinity))];
+    if (first < 0 || last - first < 5) return line;
+    const margin = Math.max(40, (last - first) >> 1);
+    const part = (list) => list.slice(Math.max(0, first - margin), last + margin);
+    return { name: line.name, times: part(times), values: part(series.values) };
+  });
 }
 
 /** A chart for each feature and one for the score, which zoom together. `zoom` takes a span of time. */
@@ -75,8 +106,9 @@ function readingsCharts(detail, clock) {
     const plot = el(".plot.series");
     const traces = [...linesByMode(series, clock, shade), ...shading(detail.incidents, clock, detail.span[1])];
     const layout = {
-      xaxis: { ...clock.axis, range: [...range], showgrid: false },
+      xaxis: { ...clock.axis, range: [...range], showgrid: false, tickangle: 0 },
       yaxis: { fixedrange: true, nticks: 4 },
+      hovermode: "x",
       yaxis2: { ...SHADING_AXIS },
     };
     draw(plot, traces, layout, () => {
@@ -110,18 +142,17 @@ function readingsCharts(detail, clock) {
 }
 
 /** The readings around an incident, for the features that it blames, over the range expected of each. */
-function traceCharts(incident, clock) {
-  const { times, values } = incident.trace;
-  const x = times.map(clock.x);
-  const [first, last] = [Math.min(times[0], incident.start), Math.max(times.at(-1), incident.start)];
-  const margin = (last - first) / 50 || 1;
-  const figure = ([name, y]) => {
+function traceCharts(incident, lines, clock) {
+  const figure = ({ name, times, values: y }) => {
+    const x = times.map(clock.x);
+    const [first, last] = [Math.min(times[0], incident.start), Math.max(times.at(-1), incident.start)];
+    const margin = (last - first) / 50 || 1;
     const [low, high] = incident.features.find((blame) => blame.name === name)?.expected ?? [null, null];
     const [x0, x1] = [clock.x(first - margin), clock.x(last + margin)];
     const expected = low === null && high === null ? [] : [box(x0, x1, low ?? high, high ?? low)];
     const traces = [
       areas(expected, cssColor("good"), 0.18),
-      { x, y, mode: "lines+markers", connectgaps: true, line: { color: cssColor("text"), width: 1.25 }, marker: { size: 3.5 },
+      { x, y, mode: x.length > 60 ? "lines" : "lines+markers", connectgaps: true, line: { color: cssColor("text"), width: 1.25 }, marker: { size: 3.5 },
         hovertemplate: "<b>%{y}</b><br>%{x}<extra></extra>" },
       ...shading([incident], clock, last + margin),
     ];
@@ -129,11 +160,10 @@ function traceCharts(incident, clock) {
       xaxis: { ...clock.axis, range: [x0, x1], showgrid: false, nticks: 5, tickangle: 0 },
       yaxis: { nticks: 5 },
       yaxis2: { ...SHADING_AXIS },
-      margin: { l: 52, r: 8, t: 6, b: 34 },
       dragmode: false,
     };
     const caption = el("figcaption", el("b", name), expected.length > 0 && [" ", el("i.swatch.band.good"), muted("expected")]);
     return el("figure", caption, draw(el(".plot.trace"), traces, layout));
   };
-  return el(".figures", values.map(figure));
+  return el(".figures", lines.map(figure));
 }

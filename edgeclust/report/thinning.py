@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from edgeclust.files.numbers import Floats
 from edgeclust.files.replay import Scored
+from edgeclust.ingest.limits import MAX_FEATURES
 
 ALL_STRETCHES = 120_000  # shared by the features of all devices
+ALL_CELLS = 4_000_000  # in the rows that are kept, since a stretch may keep two rows for each feature
+MAX_TRACKS = 2000
 STRETCHES = (64, 1600)  # the fewest and the most for one feature
 LEAST_PENDING = 512
 PLACE, TIME, SCORE, VALUES = range(4)  # the columns of a track's rows
@@ -27,15 +30,18 @@ class Track:
         self.pending: dict[tuple[str, ...], array[float]] = {}
 
     def thin(self, stretches: int) -> None:
-        self.features = list(
-            dict.fromkeys([*self.features, *(name for names in self.pending for name in names)])
-        )
+        named = (name for names in self.pending for name in names)
+        self.features = list(dict.fromkeys([*self.features, *named]))[:MAX_FEATURES]
+        columns = {name: column for column, name in enumerate(self.features, VALUES)}
         width = VALUES + len(self.features)
         parts = [np.pad(self.rows, ((0, 0), (0, width - self.rows.shape[1])), constant_values=np.nan)]
         for names, cells in self.pending.items():
             given = np.frombuffer(cells).reshape(-1, VALUES + len(names))
             parts.append(np.full((len(given), width), np.nan))
-            parts[-1][:, [*range(VALUES), *(VALUES + self.features.index(name) for name in names)]] = given
+            parts[-1][:, :VALUES] = given[:, :VALUES]
+            for place, name in enumerate(names, VALUES):
+                if name in columns:
+                    parts[-1][:, columns[name]] = given[:, place]
         self.pending = {}
         rows = np.concatenate(parts)
         rows = rows[np.argsort(rows[:, PLACE], kind="stable")]
@@ -62,14 +68,18 @@ class Track:
 class Tracks:
     def __init__(self) -> None:
         self._tracks: dict[str, Track] = {}
-        self._series = 0
+        self._series = self._cells = 0  # for each stretch
 
     def add(self, scored: Iterable[Scored]) -> None:
         for reading, score, _ in scored:
             track = self._tracks.get(reading.device)
             if track is None:
+                if len(self._tracks) >= MAX_TRACKS:
+                    continue
                 track = self._tracks[reading.device] = Track()
-                self._series += 1 + len(reading.names)
+                series = 1 + min(len(reading.names), MAX_FEATURES)
+                self._series += series
+                self._cells += 2 * series**2
             cells = track.pending.get(reading.names)
             if cells is None:
                 cells = track.pending[reading.names] = array("d")
@@ -85,4 +95,4 @@ class Tracks:
         return track
 
     def _stretches(self) -> int:
-        return min(max(ALL_STRETCHES // self._series, STRETCHES[0]), STRETCHES[1])
+        return max(STRETCHES[0], min(STRETCHES[1], ALL_STRETCHES // self._series, ALL_CELLS // self._cells))
