@@ -1,0 +1,1 @@
+"""A private broker, simulated sensors and the real daemon, shown live."""
