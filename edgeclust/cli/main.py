@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns errors into an exit status."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that we never use
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold letters that the locale lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="edgeclust",
         description="Learns the normal modes of MQTT devices, and reports what is not normal.",
