@@ -11,6 +11,7 @@ REMOTE_KEYS = frozenset(
     {
         "timezone",
         "broker.topics",
+        "ingest",
         "model.algorithm",
         "detect.sensitivity",
         "detect.accept_after",
@@ -34,7 +35,8 @@ REMOTE_KEYS = frozenset(
 )
 MAX_DEPTH = 8
 MAX_TEXT_LENGTH = 256
-MAX_WILDCARDS = 512  # each costs a search in every device's name
+MAX_WILDCARDS = 512  # each costs a search in every new name
+WILDCARDS = ("*", "#", "...}")
 
 
 def lay_over(base: Settings, overlay: Table) -> Settings:
@@ -43,12 +45,21 @@ def lay_over(base: Settings, overlay: Table) -> Settings:
     for text in texts:
         if len(text) > MAX_TEXT_LENGTH or not text.isprintable():
             raise UsageError(f"{text!r:.100} is not text of at most {MAX_TEXT_LENGTH} printable characters")
-    if sum(text.count("*") for text in texts) > MAX_WILDCARDS:
-        raise UsageError(f"an overlay may hold at most {MAX_WILDCARDS} * in its patterns")
-    settings = build(as_table(base), overlay)  # first, so that a misspelt key is not called local
+    if sum(text.count(wildcard) for text in texts for wildcard in WILDCARDS) > MAX_WILDCARDS:
+        raise UsageError(f"an overlay may hold at most {MAX_WILDCARDS} * and # in its patterns")
+    below = as_table(base)
+    build(below, overlay)  # first, so that a misspelt key is not called local
     if local_keys := sorted(set(_local_keys(overlay, ""))):
         raise UsageError(f"{', '.join(local_keys)} can only be set locally")
-    return settings
+    return build(below, overlay, _blocks_of_both(below, overlay))
+
+
+def _blocks_of_both(below: Table, overlay: Table) -> Table:
+    """Blocks add to the file's, or one new block would drop its hard limits. The overlay's stand to win."""
+    return {
+        "device": below["device"] + overlay.get("device", []),
+        "ingest": {"rule": overlay.get("ingest", {}).get("rule", []) + below["ingest"]["rule"]},
+    }
 
 
 def _texts(value: object, depth: int) -> Iterator[str]:

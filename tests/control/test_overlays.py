@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from paho.mqtt.client import topic_matches_sub
 
+from edgeclust.detect.policy import policy_for
 from edgeclust.records.control import MAX_VERSION
 from edgeclust.runtime.filters import covers
 from edgeclust.settings.load import as_table
@@ -83,6 +84,22 @@ def test_topics_can_be_narrowed_and_widened_again_up_to_the_file():
     for version, wanted in enumerate(["site/a/power", "site/+/power", "site/#"]):
         bench.push(version, {"broker": {"topics": [wanted]}})
         assert bench.control.settings.broker.topics == (wanted,)
+
+
+def test_blocks_add_to_those_of_the_file_and_win_over_them():
+    bench = Bench(
+        device=[{"match": "*", "sensitivity": 2, "limits": {"temperature": {"max": -10}}}],
+        ingest={"rule": [{"topics": ["hall/#"], "device": "local"}, {"topics": ["yard/#"], "skip": True}]},
+    )
+    overlay = {
+        "device": [{"match": "remote", "sensitivity": 3}],
+        "ingest": {"rule": [{"topics": ["hall/#"], "device": "remote"}]},
+    }
+    assert bench.push(1, overlay)["status"] == "applied"
+    bench.engine.configure(bench.control.settings)
+    events = bench.feed("hall/freezer", 5, 0.0) + bench.feed("yard/freezer", 5, 0.0)
+    assert [(event.device, event.kind) for event in events] == [("remote", "limit")]
+    assert policy_for("remote", bench.control.settings).sensitivity == 3
 
 
 def test_covers_agrees_with_matching_every_short_topic():
