@@ -20,15 +20,16 @@ Finding = tuple[Literal["ok", "unsure", "failed"], str]
 
 def probe_brokers(settings: Settings) -> bool:
     """Prints a line for each step, and returns whether none failed. A running daemon is not disturbed."""
-    passed = True
+    failures = set()
     for role, findings in ("broker", _try_reading(settings)), ("upstream", _try_writing(settings)):
         try:
             for finding in findings:
                 _show(role, finding)
         except EdgeclustError as error:
-            _show(role, ("failed", str(error)))
-            passed = False
-    return passed
+            if str(error) not in failures:  # both roles are often one broker's
+                _show(role, ("failed", str(error)))
+            failures.add(str(error))
+    return not failures
 
 
 def _show(role: str, finding: Finding) -> None:
@@ -54,7 +55,7 @@ def _try_writing(settings: Settings) -> Iterator[Finding]:
     link = settings.upstream_link
     # To a subscriber, an empty summary of a device that does not exist is no news.
     trial = Publication(topic(settings.node, "summary/$probe"), b"")
-    granted = f"may publish under {topic(settings.node, '')}"
+    granted = f"may publish to {topic(settings.node, 'summary/#')}"
     with Visitor(link) as visitor:
         yield "ok", f"connected to {link.url}"
         if link.protocol == "5":

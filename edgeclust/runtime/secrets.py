@@ -29,7 +29,14 @@ def read_secret(name: str, setting: str) -> bytes:
         with secret_path(name).open("rb") as file:
             return file.read(MAX_SECRET_BYTES).rstrip(b"\r\n")
     except OSError as error:
-        raise UsageError(f"{setting}: cannot read {name}: {error.strerror}") from None
+        hint = _permission_advice() if isinstance(error, PermissionError) else ""
+        raise UsageError(f"{setting}: cannot read {name}: {error.strerror}{hint}") from None
+
+
+def _permission_advice() -> str:
+    if "INVOCATION_ID" in os.environ and "STATE_DIRECTORY" in os.environ:
+        return "; the service is handed the files of /etc/edgeclust/secrets when it starts, so restart it"
+    return "; try sudo"
 
 
 def read_key(name: str) -> bytes | None:
