@@ -9,11 +9,13 @@ from typing import TextIO
 
 from edgeclust.errors import EdgeclustError, UsageError
 
+STDOUT = Path("-")
+
 
 @contextmanager
 def writing(path: Path, *, source: Path | None = None) -> Iterator[TextIO]:
     """An earlier file is replaced only by a whole new one, and never if it is the `source` being read."""
-    if str(path) == "-":
+    if path == STDOUT:
         yield sys.stdout
         return
     if source and _is_same_file(path, Path("/dev/stdin") if str(source) == "-" else source):

@@ -11,7 +11,7 @@ from typing import TextIO
 import msgspec
 
 from edgeclust.cli.options import add_settings, load_settings
-from edgeclust.cli.output import writing
+from edgeclust.cli.output import STDOUT, writing
 from edgeclust.cli.table_options import add_table_options, open_table, print_notes
 from edgeclust.errors import UsageError
 from edgeclust.files.capture import is_capture
@@ -22,7 +22,6 @@ from edgeclust.files.table import Table
 from edgeclust.report.thinning import Tracks
 from edgeclust.settings.schema import Settings
 
-STDOUT = Path("-")
 TRIAL_FACTORS = (0.5, 0.7, 1.5, 2)  # of the sensitivity, for the report
 
 

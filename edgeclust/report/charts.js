@@ -2,6 +2,7 @@
 
 const cssColor = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const touch = matchMedia("(pointer: coarse)").matches;
+const pendingCharts = new Map(); // from each node to the promise of its chart
 let chartQueue;
 
 async function loadPlotly() {
@@ -9,7 +10,9 @@ async function loadPlotly() {
   document.head.append(el("script", { textContent: source }));
 }
 
-const chartsDrawn = () => chartQueue;
+function firstScreenDrawn() {
+  return Promise.all([...pendingCharts].map(([node, drawn]) => node.getBoundingClientRect().top < innerHeight && drawn));
+}
 
 /** Draws into `node` after the charts asked for earlier, so that the page stays responsive. */
 function draw(node, traces, layout, whenDrawn) {
@@ -31,7 +34,13 @@ function draw(node, traces, layout, whenDrawn) {
   chartQueue = (chartQueue ?? loadPlotly())
     .then(() => new Promise((resolve) => setTimeout(resolve)))
     .then(() => node.isConnected && Plotly.react(node, traces, full, config).then(whenDrawn))
-    .catch(console.error);
+    .catch(console.error)
+    .then(() => {
+      pendingCharts.delete(node);
+      node.ariaBusy = null;
+    });
+  pendingCharts.set(node, chartQueue);
+  node.ariaBusy = "true";
   return node;
 }
 

@@ -19,13 +19,13 @@ async function inflate(base64) {
 
 const unpack = async (base64) => JSON.parse(await inflate(base64));
 
-/** Runs `show` on the page's data. The open frame holds back `load`, which printers and screenshots wait for. */
+/** Runs `show` on the page's data. The open frame holds back `load` until the first screen is drawn. */
 async function start(show) {
   const frame = document.body.appendChild(el("iframe", { hidden: true }));
   frame.contentDocument.open();
   try {
     await show(await unpack(document.getElementById("data").textContent));
-    await chartsDrawn();
+    await firstScreenDrawn();
   } finally {
     frame.contentDocument.close();
     frame.remove();
