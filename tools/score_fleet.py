@@ -1,6 +1,6 @@
 """Scores `edgeclust fleet` on a simulated fleet, whose messages are retained on a private Mosquitto.
 
-.venv/bin/python -m tools.score_fleet [--nodes 1000] [--fleets 5] [--seed N] [--engine]
+.venv/bin/python -m tools.score_fleet [--nodes 1000] [--fleets 5] [--seed N] [--random] [--engine]
 """
 
 import argparse
@@ -22,9 +22,10 @@ from edgeclust.runtime.visitor import Visitor
 from edgeclust.settings.links import LinkSettings
 from edgeclust.wire.codec import summary_publication
 from edgeclust.wire.topics import topic
-from tools.simulated_fleet import FAULTS, learn_with_engine, simulate
+from tools import random_fleet, simulated_fleet
 
 DEVICES_PER_NODE = 20
+PLANTED = 33
 
 
 def retain(link, devices):
@@ -61,13 +62,15 @@ def main():
     parser.add_argument(
         "--engine", action="store_true", help="let the engine learn each summary from readings"
     )
+    parser.add_argument("--random", action="store_true", help="arbitrary machines in place of a shop's")
     args = parser.parse_args()
+    simulate = random_fleet.simulate if args.random else simulated_fleet.simulate
 
     planted, found, wrong, healthy, slowest = Counter(), Counter(), Counter(), 0, 0.0
     for seed in range(args.seed, args.seed + args.fleets):
-        devices = simulate(seed, args.nodes, DEVICES_PER_NODE, len(FAULTS) * max(1, args.nodes // 200))
+        devices = simulate(seed, args.nodes, DEVICES_PER_NODE, PLANTED)
         if args.engine:
-            learn_with_engine(devices, seed)
+            simulated_fleet.learn_with_engine(devices, seed)
         fleet, seconds = ask_fleet(devices)
         named = {(odd["node"], odd["device"]) for odd in fleet["odd"]}
         odd = [device for device in devices if (device.node, device.name) in named]

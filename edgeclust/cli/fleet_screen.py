@@ -1,5 +1,6 @@
 """A fleet as tables for the terminal."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,6 +11,7 @@ from rich.text import Text
 from edgeclust.cli.listing import Row, age, counted, listing, tally
 from edgeclust.cli.terminal import cell
 from edgeclust.fleet.results import Fleet, FleetNode, PeerGroup
+from edgeclust.fleet.survey import needs_attention
 from edgeclust.text import number, printable
 
 STATE_STYLES = {"online": "green", "late": "yellow", "offline": "red", "unknown": "yellow"}
@@ -45,7 +47,9 @@ def fleet_screen(fleet: Fleet, most: int | None) -> Iterator[RenderableType]:
         ("Node", "State", ">Heard", "Version", ">Settings", ">Devices", ">Open", "Problem"),
         fleet.nodes,
         lambda node: _node_row(node, fleet.time),
-        most,
+        most
+        if most is None or len(fleet.nodes) <= most
+        else min(most, sum(map(needs_attention, fleet.nodes))),
     )
     yield from listing("Groups of peers", ("Group", ">Devices", "Modes"), fleet.groups, _group_row, most)
 
@@ -68,7 +72,7 @@ def _overview(fleet: Fleet) -> Iterator[Text]:
         str(node.settings_version) for node in fleet.nodes if node.settings_version is not None
     )
     for label, counts in (("Versions", versions), ("Settings", settings)):
-        if counts:
+        if counts.keys() - {"0"}:
             more = ", …" if len(counts) > MOST_VERSIONS else ""
             yield cell(f"{label}: {tally(dict(counts.most_common(MOST_VERSIONS)))}{more}")
 
@@ -87,11 +91,19 @@ def _node_row(node: FleetNode, now: datetime) -> Row:
     )
 
 
+def _rounded(center: float, spread: float) -> str:
+    """
+    >>> _rounded(-0.0000739, 0.011), _rounded(1013.26, 0.4)
+    ('0', '1013.3')
+    """
+    return number(round(center, -math.floor(math.log10(spread))) + 0.0 if spread > 0 else center, 6)
+
+
 def _group_row(peers: PeerGroup) -> Row:
     lines = []
     for mode in peers.modes[:MOST_MODES]:
         values = [
-            f"{name} {number(center, 3)} ±{number(spread, 2)}"
+            f"{name} {_rounded(center, spread)} ±{number(spread, 2)}"
             for name, center, spread in zip(peers.features, mode.center, mode.spread, strict=True)
         ]
         more = ", …" if len(values) > MOST_FEATURES else ""

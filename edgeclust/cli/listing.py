@@ -28,9 +28,10 @@ def listing(
     for item in items[:most]:
         made.add_row(*(_brief(text) if isinstance(text, str) else text for text in row(item)))
     yield Text(f"\n{title}", "bold")
-    yield made
-    if made.row_count < len(items):
-        yield Text(f"and {len(items) - made.row_count:,} more; --all shows them", "dim")
+    if made.row_count:
+        yield made
+    if left := len(items) - made.row_count:
+        yield Text(f"and {left:,} more; --all shows them" if made.row_count else "--all shows them", "dim")
 
 
 def counted(count: int, noun: str) -> str:

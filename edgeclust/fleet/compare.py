@@ -1,12 +1,13 @@
 """From every device's summary to groups of peers, and the devices that are unlike theirs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from edgeclust.fleet.family import Family, Member, plain
 from edgeclust.fleet.modes import merged_modes
+from edgeclust.fleet.names import job_words, shared_words
 from edgeclust.fleet.oddness import oddities
 from edgeclust.fleet.peers import MIN_GROUP, peer_groups
 from edgeclust.fleet.results import OddDevice, PeerGroup
@@ -52,15 +53,18 @@ def compare(members: Iterable[Member]) -> tuple[tuple[PeerGroup, ...], tuple[Odd
 
 
 def _groups(members: Iterable[Member]) -> Iterator[tuple[str, Family]]:
-    families: defaultdict[tuple[str, ...], list[Member]] = defaultdict(list)
+    by_features: defaultdict[tuple[str, ...], list[Member]] = defaultdict(list)
     for member in sorted(members, key=lambda member: (member.node, member.summary.device)):
-        families[member.summary.features].append(member)
-    for alike in families.values():
-        if len(alike) < MIN_GROUP:
-            continue
+        by_features[member.summary.features].append(member)
+    families = [alike for alike in by_features.values() if len(alike) >= MIN_GROUP]
+    names = [job_words(alike, MIN_GROUP) for alike in families]
+    uses = Counter(word for own in names for word in shared_words(own))
+    vague = {word for word, count in uses.items() if count > 1}
+    for alike, own in zip(families, names, strict=True):
         family = Family(alike)
-        for places, words in peer_groups(family):
+        for places in peer_groups(family, own, vague):
             readings = family.readings[places]
             grown = places[readings >= YOUNG * np.median(readings)]
             if len(grown) >= MIN_GROUP:
-                yield " ".join(words), family.part(grown)
+                words = shared_words([own[place] for place in grown])
+                yield " ".join([word for word in words if word not in vague] or words), family.part(grown)

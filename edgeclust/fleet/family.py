@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
 
 ROUNDING = 1e-6  # of a value's size: a smaller swing is none
+LEAST_NOISE = 0.1  # of the resolution
 STILL_RESOLUTION = 0.1  # of its size, for a feature that never moves, such as a set point
 
 
@@ -56,6 +57,12 @@ class Family:
         size, swing = np.abs(np.median(self.means[places], axis=0)), np.median(self.swings[places], axis=0)
         still = STILL_RESOLUTION * size
         return np.where(swing > 1e-30, swing, np.where(still > 1e-30, still, 1.0))
+
+    def noise(self) -> Floats:
+        """For each feature, how much a typical member moves within one mode."""
+        squares = np.zeros_like(self.means)
+        np.add.at(squares, self.owners, self.weights[:, None] * self.spreads**2)
+        return np.maximum(np.sqrt(np.median(squares, axis=0)), LEAST_NOISE * self.resolution())
 
     def level(self, share: float, side: int, margin: float) -> Floats:
         """How high (side 1) or low (-1) each member is for this share of its time.

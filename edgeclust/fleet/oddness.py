@@ -1,18 +1,18 @@
 """Which members of a group are unlike the rest, and how to say so."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from edgeclust.fleet.family import Family, Floats
+from edgeclust.fleet.family import Family, Floats, Places
+from edgeclust.fleet.matching import matched_modes
+from edgeclust.fleet.peers import MIN_GROUP
+from edgeclust.fleet.reach import beyond, usual
 from edgeclust.records.events import Blame
 from edgeclust.text import number
 
-DEVIATIONS = 5.0  # how far out a device is odd, in a large group
-SMALL_GROUP = 6.0  # a group of this size would need twice that, since its spread is hardly known
-MAX_SKEW = 2.0  # the most that each deviation towards a long tail may exceed the one before
+NOISES = 2.0  # it must also be off by this many times a mode's own spread
 SWING_RATIO = 3.0  # a swing must also be this many times wider or narrower than is typical
 OFTEN, AT_TIMES = 0.2, 0.04  # shares of a device's time
 MIN_RELATED = 30  # devices that it takes to tell how two features go together
@@ -65,20 +65,47 @@ def _tell(group: Family, comparison: Comparison, place: int, feature: int) -> tu
 
 def _comparisons(group: Family) -> Iterator[Comparison]:
     """The plainest to explain come first."""
-    resolution = group.resolution()
+    resolution, noise = group.resolution(), NOISES * group.noise()
     means = group.means
-    scores = np.abs(_beyond(means, means, resolution))
-    yield Comparison("{name} averages {value}; {peers} average {usual}", means, _usual(means), scores)
+    scores = np.abs(beyond(means, means, np.maximum(resolution, noise)))
+    yield Comparison("{name} averages {value}; {peers} average {usual}", means, usual(means), scores)
 
-    yield from _levels(group, resolution)
+    yield from _modes(group, noise)
+    yield from _levels(group, noise)
 
     swings = np.log(group.swings + resolution / 20)
-    scores = np.abs(_beyond(swings, swings, np.log(SWING_RATIO)))
+    scores = np.abs(beyond(swings, swings, np.log(SWING_RATIO)))
     sentence = "{name} varies by {value}; {peers} vary by {usual}"
-    yield Comparison(sentence, group.swings, _usual(group.swings), scores)
+    yield Comparison(sentence, group.swings, usual(group.swings), scores)
 
     if len(means) >= MIN_RELATED and len(group.features) > 1:
         yield _proportions(means)
+
+
+def _modes(group: Family, noise: Floats) -> Iterator[Comparison]:
+    """Each mode against the same mode of the peers. It is odd only if it would pass for no other either."""
+    matches = [rows for rows in matched_modes(group) if len(rows) >= MIN_GROUP]
+    fits = [_fit(group, rows, noise) for rows in matches]
+    for rows, (by_row, ends) in zip(matches, fits, strict=True):
+        if len(rows) < len(group.members) / 2:
+            continue
+        best_fit = np.min([other[rows].max(axis=1) for other, _ in fits], axis=0)
+        own = np.minimum(by_row[rows], best_fit[:, None])
+        values, scores = np.zeros_like(group.means), np.zeros_like(group.means)
+        order, features = own.argsort(axis=0), np.arange(len(group.features))
+        cells = group.owners[rows][order], features  # of a member's several modes, the worst is written last
+        values[cells], scores[cells] = group.centers[rows][order, features], own[order, features]
+        sentence = "{name} is {value} in one of its modes; in that mode {peers} are at {usual}"
+        yield Comparison(sentence, values, ends, scores)
+
+
+def _fit(group: Family, rows: Places, noise: Floats) -> tuple[Floats, Floats]:
+    """The score of every mode in the group if held against these, and what is usual among these."""
+    middle, spread = np.median(group.centers[rows], axis=0), np.median(group.spreads[rows], axis=0)
+    # Where a node took two modes for one, either may lie a few times the extra spread away.
+    doubt = 3 * np.sqrt(np.maximum(group.spreads**2 - (1.5 * spread) ** 2, 0))
+    sure = group.centers - np.clip(group.centers - middle, -doubt, doubt)
+    return np.abs(beyond(sure, sure[rows], np.maximum(noise, NOISES * spread))), usual(sure[rows])
 
 
 def _levels(group: Family, resolution: Floats) -> Iterator[Comparison]:
@@ -91,10 +118,10 @@ def _levels(group: Family, resolution: Floats) -> Iterator[Comparison]:
         for share, when in ((OFTEN, "often"), (AT_TIMES, "at times")):
             own, theirs = group.level(share, side, 0), group.level(share / 2, side, 1)
             sentence = f"{{name}} {when} {goes} to {{value}}; {{peers}} stop at {{usual}}"
-            yield Comparison(sentence, own, _usual(theirs), side * _beyond(own, theirs, resolution))
+            yield Comparison(sentence, own, usual(theirs), side * beyond(own, theirs, resolution))
         own, theirs = group.level(AT_TIMES, side, 2), group.level(2 * OFTEN, side, 1)
         sentence = f"{{name}} hardly ever {goes} {past} {{value}}; {{peers}} often reach {{usual}}"
-        yield Comparison(sentence, own, _usual(theirs), -side * _beyond(own, theirs, resolution))
+        yield Comparison(sentence, own, usual(theirs), -side * beyond(own, theirs, resolution))
 
 
 def _proportions(means: Floats) -> Comparison:
@@ -110,37 +137,9 @@ def _proportions(means: Floats) -> Comparison:
     ranks = (logs - middle) / width
     expected = middle + width * ranks[:, partners]
     surplus = logs - expected
-    scores = np.abs(_beyond(surplus, surplus, np.log(1.2))) * (related.max(axis=1) > RELATED)
+    scores = np.abs(beyond(surplus, surplus, np.log(1.2))) * (related.max(axis=1) > RELATED)
+    scores *= (means > 0) & (means[:, partners] > 0)
     scores *= np.abs(ranks) >= np.abs(ranks[:, partners])  # of the two, the less usual is to blame
     sentence = "{name} averages {value}; at its {partner}, {peers} would average {usual}"
-    usual = np.exp(np.minimum(expected + _usual(surplus), 200))
-    return Comparison(sentence, means, usual, scores, tuple(partners.tolist()))
-
-
-def _usual(values: Floats) -> Floats:
-    """Nine in ten of the peers; in a small group, all but the outermost."""
-    trimmed = max(1, len(values) // 20)
-    return np.sort(values, axis=0)[[trimmed, -1 - trimmed], None]
-
-
-def _beyond(values: Floats, peers: Floats, least: Floats) -> Floats:
-    """Each value's signed distance from the peers' median, as a share of how far they reach on that side.
-
-    The reach is that of a shifted log-normal curve through the median and two ranks near the ends. So
-    the odd ones do not widen it, and a long tail, as of power meters, is not taken for oddness.
-    """
-    count = len(peers)
-    ordered = np.sort(peers, axis=0)
-    middle = np.median(ordered, axis=0)
-    trimmed = max(min(count // 5, 6), round(0.03 * count))
-    rank_deviations = NormalDist().inv_cdf((count - trimmed - 0.375) / (count + 0.25))
-    steps = DEVIATIONS * (1 + SMALL_GROUP / count) / rank_deviations
-    below = middle - ordered[trimmed] + least / 100
-    above = ordered[-1 - trimmed] - middle + least / 100
-
-    def reach(side: Floats, other: Floats) -> Floats:
-        growth = np.clip((side / other) ** (count / (count + 30)), 1.001, MAX_SKEW**rank_deviations)
-        first = np.maximum(side, (side + np.minimum(other, 2 * side)) / 2)
-        return np.maximum(first * (growth**steps - 1) / (growth - 1), least)
-
-    return np.where(values > middle, 1 / reach(above, below), 1 / reach(below, above)) * (values - middle)
+    ends = np.exp(np.minimum(expected + usual(surplus), 200))
+    return Comparison(sentence, means, ends, scores, tuple(partners.tolist()))

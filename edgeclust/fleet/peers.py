@@ -1,61 +1,85 @@
 """Which devices of a family do the same job: freezers and fridges both send power and temperature.
 
-Behaviour makes the groups. Names then settle what behaviour cannot: whether a device that looks like
-a fridge is one, or is a very warm freezer.
+Names come first, since only they can tell a fridge from a very warm freezer. Behaviour then splits
+what is named alike but is not, and joins what is alike under different names.
 """
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edgeclust.fleet.family import Family, Floats, Places
+from edgeclust.fleet.names import Words
 
-MIN_GROUP = 8
-NAME_SHARE = 0.8  # a word is a group's if this many of its devices bear it
-SPLINTER = 0.05  # of a group's size
+MIN_GROUP = 5
 MAX_GROUPS = 256  # in a family
 FINEST = 0.15  # in the units of `_positions`: closer devices are never told apart
 VALLEY_DEPTH = 4.0  # how many times denser than between two groups it must be on both sides
-VALLEY_CERTAINTY = 2.4  # between the square roots of those counts, whose noise is 0.5 each
+VALLEY_CERTAINTY = 2.2  # between the square roots of those counts, whose noise is 0.5 each
+SPLINTER_SHARE, SPLINTER_SIZE = 0.08, 15  # the most devices that are taken to share a fault
+SAME, DIFFERENT = 0.7, 3.0  # in a group's deviations
 
 
-class Group(NamedTuple):
-    """Places in the family, and the words that their names share, in the order of a name."""
+class Crowd(NamedTuple):
+    """Some devices, with their middle and standard deviation in the units of `_positions`."""
 
     places: Places
-    words: tuple[str, ...]
+    resolution: Floats
+    middle: Floats
+    deviation: Floats
 
 
-def peer_groups(family: Family) -> list[Group]:
-    """Devices with too few peers are in none."""
-    names = [_words(member.summary.device) for member in family.members]
-    groups: list[Group] = []
-    left = np.arange(len(names))
-    while len(left) >= MIN_GROUP and len(groups) < MAX_GROUPS:
-        found = [Group(part, _shared([names[place] for place in part])) for part in _split(family, left)]
-        settled = [group for group in _settle(family, found, names) if len(group.places) >= MIN_GROUP]
-        if not settled:
-            break
-        groups += settled
-        left = np.setdiff1d(left, np.concatenate([group.places for group in settled]))
-    return groups
+def peer_groups(family: Family, names: Sequence[Words], vague: set[str]) -> list[Places]:
+    """Devices with too few peers are in none. `vague` words, such as `sensor`, tell nothing of a job."""
+    cohorts = _by_name([frozenset(name) - vague for name in names])
+    parts = [part for words, places in cohorts for part in _by_behaviour(family, places, named=bool(words))]
+    return [group for group in _join_alike(family, parts) if len(group) >= MIN_GROUP]
 
 
-def _words(name: str) -> tuple[str, ...]:
-    """
-    >>> _words("Store 12/Freezer_3/0xa4c1f")
-    ('store', 'freezer')
-    """
-    without_ids = re.sub(r"(?<![a-z])(0x)?(?=[a-f]{0,31}\d)[\da-f]{4,32}(?![a-z])", " ", name.casefold())
-    return tuple(dict.fromkeys(re.findall(r"[^\W\d_]+", without_ids)))
+def _by_name(names: list[frozenset[str]]) -> list[tuple[frozenset[str], Places]]:
+    """A rare name goes with the longest common one that it contains, or else with the nameless."""
+    counts = Counter(names)
+    common = [name for name, count in counts.most_common(MAX_GROUPS) if count >= MIN_GROUP]
+    choices = sorted({*common, frozenset()}, key=lambda name: (-len(name), -counts[name], sorted(name)))
+    chosen = {name: next(n for n, choice in enumerate(choices) if choice <= name) for name in counts}
+    cohorts = np.array([chosen[name] for name in names])
+    return [(choices[cohort], np.flatnonzero(cohorts == cohort)) for cohort in np.unique(cohorts)]
 
 
-def _shared(names: list[tuple[str, ...]]) -> tuple[str, ...]:
-    counts = Counter(word for name in names for word in name)
-    return tuple(word for word, count in counts.items() if count >= NAME_SHARE * len(names))
+def _by_behaviour(family: Family, places: Places, *, named: bool) -> list[Places]:
+    """The cuts find the jobs; each device then goes to the nearest."""
+    crowds = [_crowd(family, part) for part in _split(family, places)]
+    jobs = [few for few in crowds if not any(_is_splinter(family, few, many, named) for many in crowds)]
+    nearest = np.argmin([(_deviations(family, places, job) ** 2).sum(axis=1) for job in jobs], axis=0)
+    return [places[nearest == job] for job in np.unique(nearest)]
+
+
+def _join_alike(family: Family, parts: list[Places]) -> list[Places]:
+    joined: list[tuple[Crowd, list[Places]]] = []
+    for part in sorted(parts, key=len, reverse=True):
+        for crowd, together in joined:
+            deviations = _deviations(family, part, crowd)
+            chance = 2.5 / len(part) ** 0.5  # how far the median of so few strays
+            if np.abs(np.median(deviations, axis=0)).max() < max(SAME, chance):
+                together.append(part)
+                break
+        else:
+            if len(joined) < MAX_GROUPS:
+                joined.append((_crowd(family, part), [part]))
+    return [np.sort(np.concatenate(together)) for _, together in joined]
+
+
+def _is_splinter(family: Family, few: Crowd, many: Crowd, named: bool) -> bool:
+    """A few devices beside very many share a fault, if their name, or all but one feature, is the same."""
+    count, others = len(few.places), len(many.places)
+    if count > min(SPLINTER_SHARE * others, max(SPLINTER_SIZE, others / 100)):
+        return False
+    unlike = np.abs(np.median(_deviations(family, few.places, many), axis=0)) > DIFFERENT
+    means, swings = np.split(unlike, 2)
+    return named or bool((means | swings).sum() <= 1) or not swings.any()
 
 
 def _split(family: Family, everyone: Places) -> list[Places]:
@@ -83,17 +107,12 @@ def _best_cut(family: Family, part: Places) -> NDArray[np.bool_] | None:
     return below
 
 
-def _positions(family: Family, places: Places, resolution: Floats) -> Floats:
-    """Each device's means and then its swings, in units in which 1 is a difference that matters."""
-    return np.hstack([family.means[places] / resolution, np.log(family.swings[places] / resolution + FINEST)])
-
-
 def _valley(ordered: Floats) -> tuple[float, float]:
     """The certainty and place of the clearest dip in density, at the widest window that shows one."""
     quarter = len(ordered) // 4
     finest = max(FINEST, (ordered[quarter:] - ordered[:-quarter]).min() / 2)  # narrower finds only noise
     between = (ordered[1:] + ordered[:-1]) / 2
-    widest = (ordered[-MIN_GROUP // 2] - ordered[MIN_GROUP // 2 - 1]) / 4
+    widest = (ordered[-4] - ordered[3]) / 4
     for window in np.geomspace(widest, finest, 8) if widest > finest else ():
         crowd, gap = (
             np.searchsorted(ordered, at + window) - np.searchsorted(ordered, at - window)
@@ -106,36 +125,16 @@ def _valley(ordered: Floats) -> tuple[float, float]:
     return 0.0, 0.0
 
 
-def _settle(family: Family, found: list[Group], names: list[tuple[str, ...]]) -> list[Group]:
-    """Each device goes to the group that its name fits best, and among equals to the nearest.
-
-    A name never draws a device into a group smaller than the one that it behaves like.
-    """
-    jobs = [group for group in found if not any(_is_splinter(family, group, other) for other in found)]
-    places = np.concatenate([group.places for group in found])
-    crowd = np.concatenate([np.full(len(group.places), len(group.places)) for group in found])
-    choice, best = np.full(len(places), -1), np.full(len(places), np.inf)
-    for job, group in enumerate(jobs):
-        words = set(group.words)
-        fits = np.array([words.issubset(names[place]) for place in places.tolist()])
-        distance = np.sqrt((_deviations(family, places, group) ** 2).sum(axis=1))
-        cost = distance / (1 + distance) - np.where(len(group.places) >= crowd, len(words), 0)
-        better = fits & (cost < best)
-        choice[better], best[better] = job, cost[better]
-    return [Group(np.sort(places[choice == job]), group.words) for job, group in enumerate(jobs)]
+def _positions(family: Family, places: Places, resolution: Floats) -> Floats:
+    """Each device's means and then its swings, in units in which 1 is a difference that matters."""
+    return np.hstack([family.means[places] / resolution, np.log(family.swings[places] / resolution + FINEST)])
 
 
-def _deviations(family: Family, places: Places, group: Group) -> Floats:
-    """How far devices lie from the middle of a group, in its standard deviations."""
-    resolution = family.resolution(group.places)
-    low, middle, high = np.quantile(_positions(family, group.places, resolution), [0.16, 0.5, 0.84], axis=0)
-    deviations: Floats = (_positions(family, places, resolution) - middle) / ((high - low) / 2 + FINEST)
-    return deviations
+def _crowd(family: Family, places: Places) -> Crowd:
+    resolution = family.resolution(places)
+    low, middle, high = np.quantile(_positions(family, places, resolution), [0.16, 0.5, 0.84], axis=0)
+    return Crowd(places, resolution, middle, (high - low) / 2 + FINEST)
 
 
-def _is_splinter(family: Family, few: Group, many: Group) -> bool:
-    """A few devices named like many others, and unlike them in one feature only, share a fault."""
-    if len(few.places) > SPLINTER * len(many.places) or set(few.words) != set(many.words):
-        return False
-    means = np.median(_deviations(family, few.places, many), axis=0)[: len(family.features)]
-    return bool((np.abs(means) > 3).sum() <= 1)
+def _deviations(family: Family, places: Places, crowd: Crowd) -> Floats:
+    return (_positions(family, places, crowd.resolution) - crowd.middle) / crowd.deviation

@@ -22,7 +22,7 @@ def survey(census: Census, now: datetime) -> Fleet:
         nodes.append(replace(_node(name, heard, now), open=len(found) + untold))
         incidents += found
     groups, odd = compare(census.members())
-    nodes.sort(key=lambda n: (n.state == "online", not (n.problems or n.settings_error), -n.open, n.node))
+    nodes.sort(key=lambda n: (n.state == "online", not needs_attention(n), -n.open, n.node))
     incidents.sort(key=lambda one: (-one.since.timestamp() if one.since else 0, one.node, one.device))
     return Fleet(
         time=now,
@@ -34,6 +34,10 @@ def survey(census: Census, now: datetime) -> Fleet:
         compared=sum(group.devices for group in groups),
         skipped=dict(census.skipped.most_common()),
     )
+
+
+def needs_attention(node: FleetNode) -> bool:
+    return node.state != "online" or bool(node.problems or node.settings_error)
 
 
 def _node(name: str, heard: Heard, now: datetime) -> FleetNode:
