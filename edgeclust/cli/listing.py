@@ -31,7 +31,7 @@ def listing(
     if made.row_count:
         yield made
     if left := len(items) - made.row_count:
-        yield Text(f"and {left:,} more; --all shows them" if made.row_count else "--all shows them", "dim")
+        yield Text(f"{left:,} not shown; see --all", "dim")
 
 
 def counted(count: int, noun: str) -> str:

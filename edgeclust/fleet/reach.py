@@ -38,13 +38,14 @@ def beyond(values: Floats, peers: Floats, least: Floats) -> Floats:
     def reach(lean: Floats) -> Floats:
         growth = np.clip(np.exp(lean), 1.001, most)
         first = half * np.maximum(1 + np.tanh(lean / 2), 0.7)
-        return np.maximum(first * (growth**steps - 1) / (growth - 1), least)
+        extent: Floats = first * (growth**steps - 1) / (growth - 1)
+        return np.maximum(extent, least)
 
-    # Sizes scatter by factors, so positive values get the benefit of the doubt while the group is small.
+    # Sizes scatter by factors, so positive values may reach that far if they lean, or are too few to tell.
     factor = np.sqrt(np.divide(high, low, np.ones_like(low), where=low > 0))
     by_factors = np.abs(middle) * (np.minimum(factor, most) ** steps - 1)
     upward = reach(skew)
-    upward += np.maximum(by_factors - upward, 0) * min(1, TAIL_UNSEEN / count)
+    upward += np.maximum(by_factors - upward, 0) * np.where(skew > 0, 1, min(1, TAIL_UNSEEN / count))
     return (values - middle) / np.where(values > middle, upward, reach(-skew))
 
 

@@ -30,7 +30,7 @@ def test_more_summaries_than_the_broker_queues_all_arrive(site, fleet):
 
 
 def test_the_tables_and_the_page_keep_names_as_text(broker, fleet, tmp_path):
-    warm = coolers("freezer", 1, degrees=-10)[0] | {"device": "freezer \x1b[2J[red]</script>"}
+    warm = coolers("freezer", 1, degrees=-10)[0] | {"device": "site/freezer \x1b[2J[red]</script>"}
     messages = [
         *published(coolers("freezer", 20), per_node=20),
         ("edgeclust/node-0/summary/x", json.dumps(warm).encode()),

@@ -102,8 +102,8 @@ def test_the_order_of_messages_and_features_changes_nothing():
 @pytest.mark.parametrize("simulate", [simulated_fleet.simulate, random_fleet.simulate])
 def test_simulated_fleets_give_up_their_odd_devices_and_few_others(simulate):
     counts = Counter()
-    for seed in range(3):
-        devices = simulate(seed, 150, 20, 22)
+    for seed in range(2):
+        devices = simulate(seed, 400, 20, 33)
         members = [Member(d.node, read_portrait(msgspec.msgpack.encode(d.summary))) for d in devices]
         odd = {(device.node, device.device) for device in compare(members)[1]}
         counts.update((bool(d.fault), (d.node, d.name) in odd) for d in devices)
