@@ -9,9 +9,11 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from unittest import SkipTest
 
 import msgspec
 
+from edgeclust.errors import EdgeclustError
 from edgeclust.runtime.broker import HOST, PrivateBroker, free_port
 from edgeclust.runtime.visitor import BrokerError, Visitor
 from edgeclust.settings.links import LinkSettings
@@ -68,6 +70,9 @@ def publish_packet(topic, payload, qos=0, mid=1, flags=0, properties=b""):
     return packet(0x30 | qos << 1 | flags, prefixed(topic) + mid.to_bytes(2) * qos + properties + payload)
 
 
+CONNECT = packet(0x10, prefixed("MQTT") + bytes([4, 2, 0, 0]) + prefixed(""))
+
+
 class Broker(PrivateBroker):
     """Mosquitto with an open listener at `url`. Each option adds to it:
 
@@ -105,6 +110,21 @@ class Broker(PrivateBroker):
             if websockets:
                 self.wss_url = self._listen("wss", "protocol websockets", *lines)
 
+    def start(self):
+        try:
+            super().start()
+        except EdgeclustError as error:
+            if "Websockets support not available" in str(error):
+                raise SkipTest("this Mosquitto was built without WebSockets") from None
+            raise
+        self.nudge()  # it answers only once every listener is open
+
+    def nudge(self):
+        """Turns its loop, which otherwise writes only 4 KB of a WebSocket message in 0.1 s."""
+        with socket.create_connection((HOST, self.port), PATIENCE) as sock:
+            sock.sendall(CONNECT)
+            sock.recv(4)
+
     def link(self, user=None, **changes):
         login = {"username": user, "password_file": f"{self.folder}/{user}.password"} if user else {}
         return LinkSettings(**{"url": self.url, **login, **changes})
@@ -115,9 +135,8 @@ class Broker(PrivateBroker):
             publish_packet(topic, payload, qos, n % 65535 + 1, retain)
             for n, (topic, payload) in enumerate(messages)
         ]
-        connect = packet(0x10, prefixed("MQTT") + bytes([4, 2, 0, 0]) + prefixed(""))
         with socket.create_connection((HOST, self.port), PATIENCE) as sock, sock.makefile("rb") as answers:
-            writer = threading.Thread(target=sock.sendall, args=[b"".join([connect, *packets, b"\xc0\0"])])
+            writer = threading.Thread(target=sock.sendall, args=[b"".join([CONNECT, *packets, b"\xc0\0"])])
             writer.start()
             assert answers.read(6 + 4 * qos * len(packets)).endswith(b"\xd0\0")
             writer.join()

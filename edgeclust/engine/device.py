@@ -14,6 +14,7 @@ from edgeclust.records.views import DeviceDetail, DeviceState
 from edgeclust.timeline import Timeline
 
 OVERHEAD = 2000  # bytes of these objects, a kept summary, and the device's entries in the engine's tables
+INCIDENT_BYTES = 1500
 
 
 class OpenIncident(Struct, frozen=True):
@@ -58,8 +59,8 @@ class Device:
         self.slimmed = False
 
     def footprint(self) -> int:
-        own = OVERHEAD + sys.getsizeof(self.name) + 32 * len(self.names)
-        return own + self.detector.footprint + self.recorder.footprint()
+        own = OVERHEAD + sys.getsizeof(self.name) + 32 * len(self.names) + INCIDENT_BYTES * len(self.open)
+        return own + self.detector.footprint + self.recorder.footprint
 
     def state(self, timeline: Timeline, now: float) -> DeviceState:
         muted = self.muted_until > now

@@ -94,6 +94,7 @@ class Engine:
         if now >= self._expire_at and self._deaf_since is None:
             self._expire_at = now + EXPIRY_INTERVAL
             self.roster.expire(now - self._deaf_time, self.settings.limits.expire_days)
+        self.roster.fit()
         return self._take_events()
 
     def finish(self) -> list[Event]:
@@ -114,7 +115,8 @@ class Engine:
             self._deaf_time += max(0.0, now - self._deaf_since)
             self._deaf_since = None
             for device in self.devices.values():
-                device.detector.resume(now)
+                with self._guard(device):
+                    device.detector.resume(now)
                 self._schedule(device)
 
     def configure(self, settings: Settings) -> None:
@@ -127,6 +129,7 @@ class Engine:
             with self._guard(device):
                 device.detector.configure(policy_for(device.name, settings))
                 self.roster.charge(device)
+                self._schedule(device)
         self.roster.fit()
 
     def set_budget(self, device_bytes: int) -> None:
@@ -283,13 +286,13 @@ class Engine:
         self.readings += 1
         device = self.devices.get(reading.device)
         if device is None:
-            if not self.roster.admits(reading.device, arrived):
+            if not self.roster.admits(reading.device, arrived - self._deaf_time):
                 if self.watcher is not None:
                     self.watcher(reading, 0.0, None)
                 return
             device = self._add(reading.device, arrived)
         names, values, time = reading.names, reading.values, reading.time
-        footprint = device.detector.footprint
+        footprint = device.detector.footprint + device.recorder.footprint
         try:
             device.score = device.detector.observe(time, arrived, names, values, self._found)
         except Exception as error:
@@ -307,7 +310,7 @@ class Engine:
             self._changed(device)
         if self.watcher is not None:
             self.watcher(reading, device.score, device.detector)
-        if device.detector.footprint != footprint:
+        if device.detector.footprint + device.recorder.footprint != footprint:
             self.roster.charge(device)
             self.roster.fit()
         if device.faults >= FAULTS_BEFORE_RELEARNING and device.name in self.devices:
@@ -335,6 +338,7 @@ class Engine:
     def _changed(self, device: Device) -> None:
         self._urgent[device.name] = None
         device.exported = True
+        self.roster.charge(device)
         self._schedule(device)
         if device.summarised:
             self._summaries.look_soon(device)

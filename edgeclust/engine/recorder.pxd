@@ -7,6 +7,7 @@ cdef double MIN_SPACING, MAX_SPACING, MISSING
 @cython.final
 @cython.no_gc
 cdef class Recorder:
+    cdef readonly Py_ssize_t footprint
     cdef list _columns
     cdef double[::1] _cells
     cdef Py_ssize_t _width, _rows, _held_from

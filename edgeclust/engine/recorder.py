@@ -1,6 +1,7 @@
 """A few of a device's readings, kept so that an incident can be shown with what led up to it."""
 
 import math
+import sys
 
 from msgspec import Struct
 
@@ -45,6 +46,7 @@ class Recorder:
         self._stride = self._in_stride = 1
         self._first_time = math.inf
         self._next_time = -math.inf
+        self._measure()
 
     def add(self, time: float, score: float, names: tuple[str, ...], values: list[float]) -> None:
         if self._held_from < 0:
@@ -80,9 +82,6 @@ class Recorder:
     def release(self) -> None:
         self._held_from = -1
 
-    def footprint(self) -> int:
-        return 8 * len(self._cells) + 8 * len(self._columns)
-
     def recording(self) -> Recording:
         return Recording(list(self._columns), to_bytes(self._cells[: self._rows * self._width]))
 
@@ -94,6 +93,7 @@ class Recorder:
         self._rows = min(len(cells) // self._width, ROWS)
         self._cells = (cells + doubles(ROWS * self._width))[: ROWS * self._width]
         self._held_from = min(self._rows, LEAD_IN + 1)
+        self._measure()
 
     def _thin(self) -> None:
         """Halves the held rows, keeping the stranger of each pair."""
@@ -145,3 +145,7 @@ class Recorder:
             for place in range(self._width):
                 cells[row * width + place] = self._cells[row * self._width + place]
         self._cells, self._width = cells, width
+        self._measure()
+
+    def _measure(self) -> None:
+        self.footprint = 8 * len(self._cells) + sum([8 + sys.getsizeof(name) for name in self._columns])

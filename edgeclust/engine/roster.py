@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 
 from edgeclust.engine.device import Device
 
@@ -29,10 +30,11 @@ class Roster:
         self._newcomer_size = 0
         self._retry_at = -math.inf
 
-    def admits(self, name: str, now: float) -> bool:
-        if not self._has_room() and self._keeps_knocking(name) and now >= self._retry_at:
-            self._make_room(self._newcomer_size + ROOM_TO_MAKE * self.budget, drop_known=False)
-            self._retry_at = -math.inf if self._has_room() else now + RETRY_SECONDS
+    def admits(self, name: str, listening_time: float) -> bool:
+        if not self._has_room() and self._keeps_knocking(name) and listening_time >= self._retry_at:
+            target = (1 - ROOM_TO_MAKE) * self.budget - self._newcomer_size
+            self._make_room(target, abandoned_before=listening_time - DAY)
+            self._retry_at = -math.inf if self._has_room() else listening_time + RETRY_SECONDS
         if not self._has_room():
             self.shed["readings of newcomers turned away"] += 1
         return self._has_room()
@@ -55,9 +57,16 @@ class Roster:
         del self.devices[device.name]
 
     def fit(self) -> None:
-        """Sheds until the budget holds."""
+        """Sheds until the budget holds, with some to spare."""
+        if self.used <= self.budget:
+            return
+        self._make_room((1 - ROOM_TO_MAKE) * self.budget)
         if self.used > self.budget:
-            self._make_room(0, drop_known=True)
+            for device in sorted(self.devices.values(), key=_standing):
+                if self.used <= (1 - ROOM_TO_MAKE / 4) * self.budget:
+                    break
+                self.remove(device)
+                self.shed["devices dropped"] += 1
 
     def expire(self, listening_time: float, days: float) -> None:
         for device in list(self.devices.values()):
@@ -76,23 +85,21 @@ class Roster:
         self._knocks[name] = self._knocks.get(name, 0) + 1
         return self._knocks[name] >= ONE_OFF_READINGS
 
-    def _make_room(self, room: float, *, drop_known: bool) -> None:
+    def _make_room(self, target: float, abandoned_before: float = -math.inf) -> None:
+        """Drops one-off names, and those that were abandoned in their warm-up. Then it slims models."""
         least_known_first = sorted(self.devices.values(), key=_standing)
-        for device in filter(_is_one_off, least_known_first):
-            if self.used > self.budget - max(room, ROOM_TO_MAKE * self.budget):
+        for device in least_known_first:
+            abandoned = device.heard < abandoned_before and not device.detector.warm
+            if self.used > target and (abandoned or _is_one_off(device)):
                 self.remove(device)
                 self.shed["one-off devices dropped"] += 1
-        left = [device for device in least_known_first if device.name in self.devices]
-        for device in left:
-            if self.used > self.budget - room and not device.slimmed:
-                device.detector.slim()
+        for device in least_known_first:
+            if self.used > target and not device.slimmed and device.name in self.devices:
                 device.slimmed = True
+                with suppress(Exception):  # a broken model keeps its size
+                    device.detector.slim()
                 self.charge(device)
                 self.shed["models pruned"] += 1
-        for device in left:
-            if drop_known and self.used > self.budget:
-                self.remove(device)
-                self.shed["devices dropped"] += 1
 
 
 def _is_one_off(device: Device) -> bool:

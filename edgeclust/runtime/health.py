@@ -1,14 +1,22 @@
-"""The status, as far as the engine and the store can tell it."""
+"""The node's status and problems, and when they are sent."""
 
+import math
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec.structs import replace
 
 from edgeclust import __version__, is_compiled
 from edgeclust.engine.engine import Engine
-from edgeclust.records.status import MAX_LISTED_INCIDENTS, OpenIncident, Status
-from edgeclust.runtime.store import Store
+from edgeclust.records.status import MAX_LISTED_INCIDENTS, LinkState, NodeView, OpenIncident, Status
+from edgeclust.runtime.control import Control
+from edgeclust.runtime.intake import Intake
+from edgeclust.runtime.keeper import Keeper
+from edgeclust.runtime.link import Link
+from edgeclust.runtime.memory import MIB, Ceiling
+from edgeclust.runtime.uplink import Uplink, status_publication
 
+STATUS_DELAY = 2.0  # after a change that should not wait for the next regular status
 COMPILED = is_compiled()
 
 
@@ -35,8 +43,59 @@ def engine_status(engine: Engine, state: Literal["online", "offline"], now: floa
     )
 
 
-def stored_status(engine: Engine, store: Store) -> Status:
-    """Of a daemon that is not running. Its time is that of the last save."""
-    outbox = sum(1 for _ in store.rows("outbox"))
-    problems = (f"the store is damaged ({store.damage})",) if store.damage else ()
-    return replace(engine_status(engine, "offline", engine.now), outbox=outbox, problems=problems)
+@dataclass
+class Health:
+    engine: Engine
+    intake: Intake
+    uplink: Uplink
+    keeper: Keeper
+    ceiling: Ceiling
+    control: Control
+    started: float
+    _send_at: float = -math.inf
+    _problems: tuple[str, ...] = ()
+
+    def due(self) -> float:
+        """Whoever sees "online" may count on being heard, so it waits for an attempt to subscribe."""
+        return self._send_at if self.uplink.link.ready and not self.intake.link.connecting else math.inf
+
+    def send_soon(self, now: float, within: float = STATUS_DELAY) -> None:
+        self._send_at = min(self._send_at, now + within)
+
+    def advance(self, now: float) -> None:
+        if now >= self.due():
+            settings = self.engine.settings
+            self._send_at = now + settings.publish.status_interval
+            self.uplink.send_first(status_publication(settings.node, self._status(now)))
+
+    def check(self, now: float) -> str:
+        """Call it every second. Returns a line for `systemctl status`."""
+        if (problems := self._find_problems(now)) != self._problems:
+            self._problems = problems
+            self.send_soon(now)
+        return "; ".join([f"Watching {len(self.engine.devices)} devices", *problems])
+
+    def view(self, now: float) -> NodeView:
+        links = self._link_state("broker", self.intake.link), self._link_state("upstream", self.uplink.link)
+        return NodeView(node=self.engine.settings.node, status=self._status(now), links=links)
+
+    def _link_state(self, role: Literal["broker", "upstream"], link: Link) -> LinkState:
+        since = self.engine.timeline.stamp(max(self.started, link.since))
+        url = link.settings.url
+        return LinkState(role=role, url=url, connected=link.ready, since=since, problem=link.problem)
+
+    def _status(self, now: float) -> Status:
+        return replace(
+            engine_status(self.engine, "online", now),
+            settings_version=self.control.version,
+            uptime=int(now - self.started),
+            memory_mb=round(self.ceiling.resident() / MIB, 1),
+            outbox=len(self.uplink.outbox),
+            dropped=dict(self.uplink.outbox.dropped),
+            problems=self._find_problems(now),
+        )
+
+    def _find_problems(self, now: float) -> tuple[str, ...]:
+        links = self.intake.link.problem, self.uplink.link.problem
+        parts = self.intake.problem(now), self.uplink.problem(now), self.ceiling.problem(now)
+        return tuple(filter(None, [*links, *parts, *self.keeper.problems(now)]))

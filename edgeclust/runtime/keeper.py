@@ -40,7 +40,7 @@ def restore(engine: Engine, store: Store) -> Clock:
 
 
 class Keeper:
-    """While the disk fails, `problem` says so and changes wait. `extras` puts the caller's own values."""
+    """While the disk fails, `problems` says so and changes wait. `extras` puts the caller's own values."""
 
     def __init__(
         self, store: Store, engine: Engine, outbox: Outbox, clock: Clock, extras: Callable[[], None]
@@ -78,6 +78,8 @@ class Keeper:
         self._commit(now, None)
 
     def problems(self, now: float) -> list[str]:
+        if self._store.damage:  # and it could not be set aside yet
+            return [self._failure, f"the store is damaged ({self._store.damage})"]
         return [self._failure, self._damage if now - self._damaged_at < DAMAGE_SHOWN else ""]
 
     def _gather(self) -> None:
@@ -95,8 +97,9 @@ class Keeper:
         self._store.put("ingest", self._engine.ingest.save())
 
     def _commit(self, now: float, most_of_snapshot: int | None) -> None:
+        was_damaged = bool(self._store.damage)
         try:
-            if self._store.damage:
+            if was_damaged:
                 self._start_afresh(now)
             part = list(islice(self._snapshot, most_of_snapshot))
             self._store.put("clock", msgpack.encode(self._clock.moment()))
@@ -104,7 +107,10 @@ class Keeper:
             self._extras()
             self._store.commit(self._saved(self._urgent | dict.fromkeys(part)))
         except (sqlite3.Error, OSError) as error:
-            self._fail(error, now)
+            if self._store.damage and not was_damaged:  # no reason to wait, or to acknowledge without it
+                self._commit(now, most_of_snapshot)
+            else:
+                self._fail(error, now)
             return
         if self._failure:
             log.info("The state is being saved again")

@@ -5,6 +5,7 @@ import math
 import random
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from queue import SimpleQueue
 
 from msgspec import json
@@ -55,6 +56,7 @@ class Link:
         self.settings = LinkSettings()
         self._wake = wake
         self._store = store
+        self._filters_key = f"filters at the {name}"
         self._receipts = receipts
         self._identity = Identity("")
         self._wanted: list[Subscription] = []
@@ -67,6 +69,10 @@ class Link:
     @property
     def awaits_answers(self) -> bool:
         return bool(self._asked) or not self.ready
+
+    @property
+    def subscribing(self) -> bool:
+        return bool(self._asked)
 
     @property
     def connecting(self) -> bool:
@@ -111,8 +117,14 @@ class Link:
         except OSError as error:
             self._fail(error, now)
 
+    def hang_up(self) -> None:
+        """Closes so that the broker drops our will."""
+        if self.session:
+            with suppress(OSError):
+                self.session.say_goodbye()
+        self.close()
+
     def close(self) -> None:
-        """The broker then publishes our will, unless the session said goodbye."""
         if self.session:
             self.session.close()
         self.session = self._attempt = self._subscribed = None
@@ -125,6 +137,8 @@ class Link:
             attempt.put(open_stream(settings))
         except (OSError, EdgeclustError) as error:
             attempt.put(error)
+        except Exception as error:  # without an outcome we would never try again
+            attempt.put(EdgeclustError(repr(error)))
         self._wake()
 
     def _adopt(self, attempt: Attempt, now: float) -> None:
@@ -154,9 +168,10 @@ class Link:
 
     def _subscribe(self, session: Session) -> None:
         self.problem = ""
-        key, wanted = f"filters at the {self.name}", [each.filter for each in self._wanted]
-        session.unsubscribe(set(json.decode(self._store.get(key) or b"[]")) - set(wanted))
-        self._store.put(key, json.encode(wanted))
+        wanted = {each.filter for each in self._wanted}
+        held = set(json.decode(self._store.get(self._filters_key) or b"[]"))
+        self._store.put(self._filters_key, json.encode(sorted(held | wanted)))
+        self._asked |= {session.unsubscribe(old): old for old in held - wanted}
         self._asked |= {session.subscribe(each): each.filter for each in self._wanted}
         self._subscribed = self._wanted
 
@@ -165,6 +180,8 @@ class Link:
             topic_filter, refusal = self._asked.pop(mid), session.answers.pop(mid)
             if refusal:
                 self._complain(f"the {self.name} does not let us read {topic_filter}; check its ACL")
+        if not self._asked:
+            self._store.put(self._filters_key, json.encode(sorted(each.filter for each in self._wanted)))
 
     def _fail(self, error: OSError | EdgeclustError, now: float) -> None:
         why = diagnose(error, self.settings, self.ready)

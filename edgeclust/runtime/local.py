@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from edgeclust.engine.engine import Engine
 from edgeclust.errors import EdgeclustError
-from edgeclust.records.status import NodeDetail, NodeView
-from edgeclust.runtime.health import stored_status
+from edgeclust.records.status import NodeDetail, NodeView, Status
+from edgeclust.runtime.health import engine_status
 from edgeclust.runtime.keeper import restore
 from edgeclust.runtime.state_dir import InUseError, lock, opened, state_dir
 from edgeclust.runtime.store import FILE_NAME, Store
@@ -77,6 +77,12 @@ def _from_store(folder: Path, settings: Settings, question: bytes) -> list[Part]
         engine = Engine(settings, sys.maxsize)
         restore(engine, store)
         node = (store.get("node") or settings.node.encode()).decode()
-        return list(
-            parts(question, engine, store, lambda: NodeView(node=node, status=stored_status(engine, store)))
-        )
+        view = NodeView(node=node, status=_stored_status(engine, store))
+        return list(parts(question, engine, store, lambda: view))
+
+
+def _stored_status(engine: Engine, store: Store) -> Status:
+    """Its time is that of the last save."""
+    outbox = sum(1 for _ in store.rows("outbox"))
+    problems = (f"the store is damaged ({store.damage})",) if store.damage else ()
+    return replace(engine_status(engine, "offline", engine.now), outbox=outbox, problems=problems)

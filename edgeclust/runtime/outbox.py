@@ -34,7 +34,7 @@ class Outbox:
         self._queues: dict[Rank, OrderedDict[int, Letter]] = {rank: OrderedDict() for rank in RANKS}
         self._retained: dict[str, Letter] = {}
         self._last_number = 0
-        for _, data in sorted(store.rows("outbox")):
+        for _, data in store.rows("outbox"):
             self._hold(msgpack.decode(data, type=Letter))
 
     def __len__(self) -> int:
@@ -48,7 +48,7 @@ class Outbox:
         self._store.write("outbox", letter.number, msgpack.encode(letter))
         self._hold(letter)
 
-    def oldest(self, ranks: tuple[Rank, ...], but: Container[int]) -> Letter | None:
+    def oldest(self, *ranks: Rank, but: Container[int]) -> Letter | None:
         heads = (
             next((one for one in self._queues[r].values() if one.number not in but), None) for r in ranks
         )

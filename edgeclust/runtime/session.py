@@ -1,6 +1,5 @@
 """One MQTT connection. paho keeps its state and builds its packets; this is all that knows paho."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from paho.mqtt import client as paho
@@ -68,7 +67,7 @@ class _Pipe:
 class Session:
     """Nothing is sent, not even an acknowledgement, before `flush`. Methods raise `OSError` at its end.
 
-    `answers` gathers the id of each publish or subscribe that was answered, with why it was refused, or "".
+    `answers` gathers the id of each request that was answered, with why it was refused, or "".
     """
 
     def __init__(self, stream: Stream, link: LinkSettings, identity: Identity, receipts: Receipts) -> None:
@@ -129,9 +128,8 @@ class Session:
             return self._client.subscribe(topic_filter, options=options)[1] or 0
         return self._client.subscribe(topic_filter, qos)[1] or 0
 
-    def unsubscribe(self, filters: Iterable[str]) -> None:
-        for topic_filter in filters:
-            self._client.unsubscribe(topic_filter)
+    def unsubscribe(self, topic_filter: str) -> int:
+        return self._client.unsubscribe(topic_filter)[1] or 0
 
     def say_goodbye(self) -> None:
         """The broker then drops our will."""
@@ -143,7 +141,8 @@ class Session:
         self.connected = False
         self.stream.socket.close()
         client = self._client  # its callbacks would keep both of us until a full collection
-        client.on_connect = client.on_disconnect = client.on_publish = client.on_subscribe = None
+        client.on_connect = client.on_disconnect = client.on_publish = None
+        client.on_subscribe = client.on_unsubscribe = None
 
     def _connect(self, link: LinkSettings, identity: Identity) -> paho.Client:
         client = paho.Client(
@@ -158,6 +157,7 @@ class Session:
         client.max_inflight_messages_set(0)
         client.on_connect, client.on_disconnect = self._on_connect, self._on_disconnect
         client.on_publish, client.on_subscribe = self._on_publish, self._on_subscribe
+        client.on_unsubscribe = lambda _client, _data, mid, *_: self.answers.update({mid: ""})
         if link.username:
             password = read_secret(link.password_file, "password_file") if link.password_file else None
             client.username_pw_set(link.username, password)  # type: ignore[arg-type]

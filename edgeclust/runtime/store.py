@@ -5,11 +5,11 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import DecodeError, msgpack
+from msgspec import msgpack
 
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.events import Incident
@@ -17,7 +17,7 @@ from edgeclust.records.events import Incident
 FORMAT = 1
 FILE_NAME = "state.db"
 MAX_INCIDENTS = 2000
-MAX_UNWRITTEN_INCIDENTS = 200
+UNWRITTEN_HISTORY_BYTES = 2**20  # while the disk fails
 PAGE_OF_INCIDENTS = 20
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is gone
 
@@ -44,7 +44,7 @@ class Store:
         self.path = folder / FILE_NAME
         self.damage = ""
         self._changes: dict[tuple[Table, Key], bytes | None] = {}
-        self._incidents: dict[str, Incident] = {}
+        self._incidents: dict[str, bytes] = {}
         self._values: dict[str, bytes] = {}
         self._written: set[tuple[Table, Key]] = set()  # so that removing what never was costs nothing
         self._db: sqlite3.Connection | None = None
@@ -64,8 +64,8 @@ class Store:
             self._values[key] = self._changes["value", key] = value
 
     def rows(self, table: Table) -> Iterator[tuple[Any, bytes]]:
-        """As they were last committed."""
-        for key, data in self._select(f"SELECT key, data, crc FROM {table}"):
+        """As they were last committed, in the order of their last change."""
+        for _, key, data in self._select(f"{table} ORDER BY rowid"):
             self._written.add((table, key))
             yield key, data
 
@@ -79,13 +79,13 @@ class Store:
 
     def record(self, incident: Incident) -> None:
         """Replaces the incident's earlier self."""
-        self._incidents[incident.opened.id] = incident
+        self._incidents.pop(incident.opened.id, None)
+        self._incidents[incident.opened.id] = msgpack.encode(incident)
 
     def incidents(self, device: str | None = None) -> Iterator[Incident]:
         """Newest first, by their last change. Commits may come between two of them."""
-        unwritten = dict(self._incidents)
-        written = (found for found in self._written_incidents() if found.opened.id not in unwritten)
-        for incident in chain(reversed(unwritten.values()), written):
+        for _, data in self._history():
+            incident = msgpack.decode(data, type=Incident)
             if device in (None, incident.opened.device):
                 yield incident
 
@@ -94,7 +94,7 @@ class Store:
         changes: Iterable[Change] = chain(
             self._changes.items(),
             ((("device", name), data) for name, data in devices),
-            ((("incident", key), msgpack.encode(value)) for key, value in self._incidents.items()),
+            ((("incident", key), data) for key, data in self._incidents.items()),
         )
         try:
             with self._open_to_write() as db:
@@ -104,7 +104,7 @@ class Store:
                     db.execute(f"DELETE FROM incident WHERE rowid <= {newest}", [MAX_INCIDENTS])
         except sqlite3.Error as error:
             self._note(error)
-            self._incidents = dict(list(self._incidents.items())[-MAX_UNWRITTEN_INCIDENTS:])
+            self._incidents = _newest(reversed(self._incidents.items()))
             raise
         self._written -= kept.keys()
         self._written |= {place for place, exists in kept.items() if exists and place[0] != "incident"}
@@ -113,7 +113,7 @@ class Store:
 
     def set_aside(self) -> Path:
         """Renames a damaged file and starts a new one, for which values and history wait to be committed."""
-        readable = list(islice(self.incidents(), MAX_UNWRITTEN_INCIDENTS))
+        readable = _newest(self._history())
         self.close()
         aside = self.path.with_name(f"damaged-{time.time_ns()}.db")
         with suppress(FileNotFoundError):
@@ -122,7 +122,7 @@ class Store:
         self.damage = ""
         self._written.clear()
         self._changes = {("value", key): value for key, value in self._values.items()}
-        self._incidents = {incident.opened.id: incident for incident in reversed(readable)}
+        self._incidents = readable
         return aside
 
     def close(self) -> None:
@@ -155,47 +155,63 @@ class Store:
     def _open_to_write(self) -> sqlite3.Connection:
         if self._db and self._writable:
             return self._db
-        db = sqlite3.connect(self.path, timeout=0)
+        self.close()  # first, since the last to close deletes the log, and a reader cannot tell it is not
         try:
+            self._db = db = sqlite3.connect(self.path, timeout=0)
             if db.executescript(READING + WRITING).execute("PRAGMA user_version").fetchone()[0] == 0:
                 db.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
         except sqlite3.Error:
-            db.close()
+            self.close()
+            with suppress(EdgeclustError):
+                self._open_to_read()
             raise
-        self.close()
-        self._db, self._writable = db, True
+        self._writable = True
         return db
 
     def _apply(self, db: sqlite3.Connection, table: Table, key: Key, data: bytes | None) -> bool:
         if data is None:
             db.execute(f"DELETE FROM {table} WHERE key = ?", [key])
         else:
-            db.execute(f"REPLACE INTO {table} VALUES (?, ?, ?)", [key, data, zlib.crc32(data)])
+            db.execute(f"REPLACE INTO {table} VALUES (?, ?, ?)", [key, data, _checksum(key, data)])
         return data is not None
 
-    def _written_incidents(self) -> Iterator[Incident]:
-        query = "SELECT rowid, data, crc FROM incident WHERE rowid < ? ORDER BY rowid DESC LIMIT ?"
-        before = 2**62
-        while page := list(self._select(query, before, PAGE_OF_INCIDENTS)):
+    def _history(self) -> Iterator[tuple[str, bytes]]:
+        unwritten = dict(self._incidents)
+        yield from reversed(unwritten.items())
+        rows, before = "incident WHERE rowid < ? ORDER BY rowid DESC LIMIT ?", 2**62
+        while page := list(self._select(rows, before, PAGE_OF_INCIDENTS)):
             before = page[-1][0]
-            for _, data in page:
-                with suppress(DecodeError):
-                    yield msgpack.decode(data, type=Incident)
+            yield from ((key, data) for _, key, data in page if key not in unwritten)
 
-    def _select(self, query: str, *values: int) -> Iterator[tuple[Any, bytes]]:
+    def _select(self, rows: str, *values: int) -> Iterator[tuple[int, Any, bytes]]:
         """SQLite does not notice a flipped bit inside a row, so each has a checksum."""
+        query = f"SELECT rowid, key, data, crc FROM {rows}"
         try:
-            for key, data, crc in self._db.execute(query, values) if self._db else ():
-                if isinstance(data, bytes) and zlib.crc32(data) == crc:
-                    yield key, data
+            for rowid, key, data, crc in self._db.execute(query, values) if self._db else ():
+                if isinstance(data, bytes) and _checksum(key, data) == crc:
+                    yield rowid, key, data
                 else:
                     self.damage = "a record fails its checksum"
         except sqlite3.Error as error:
             self.damage = str(error)
 
     def _note(self, error: sqlite3.Error) -> None:
-        if error.sqlite_errorcode & 0xFF in DAMAGE:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
             self.damage = str(error)
 
     def _log_file(self) -> Path:
         return Path(f"{self.path}-wal")
+
+
+def _checksum(key: Key, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(str(key).encode()))
+
+
+def _newest(newest_first: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
+    """As many incidents as may wait in memory, oldest first."""
+    kept, room = [], UNWRITTEN_HISTORY_BYTES
+    for key, data in newest_first:
+        if (room := room - len(data)) < 0:
+            break
+        kept.append((key, data))
+    return dict(reversed(kept))

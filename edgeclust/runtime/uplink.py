@@ -2,6 +2,9 @@
 
 import logging
 import math
+import time
+from collections import deque
+from collections.abc import Callable
 
 import msgspec
 
@@ -9,7 +12,7 @@ from edgeclust.records.messages import Message, Publication
 from edgeclust.records.status import Status
 from edgeclust.runtime.allowance import Allowance
 from edgeclust.runtime.link import Link
-from edgeclust.runtime.outbox import RANKS, Letter, Outbox
+from edgeclust.runtime.outbox import Letter, Outbox
 from edgeclust.runtime.session import Identity, Session, Subscription
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
@@ -19,10 +22,11 @@ log = logging.getLogger(__name__)
 BURST = 200
 PER_SECOND = 90.0  # AWS IoT Core takes 100
 SHORT_BACKLOG = 20
-MAX_UNANSWERED = 200
+MAX_FIRST = 200
 FIRST_RETRY = 1.0
 LONGEST_RETRY = 60.0
 REFUSAL_SHOWN = 600.0
+GOODBYE_SECONDS = 2.0
 
 
 def status_publication(node: str, status: Status) -> Publication:
@@ -39,6 +43,7 @@ class Uplink:
         self.due = math.inf
         self._session: Session | None = None
         self._unanswered: dict[int, Letter | Publication] = {}  # by packet id
+        self._first: deque[Publication] = deque(maxlen=MAX_FIRST)
         self._allowance = Allowance(BURST, PER_SECOND)
         self._retry = 0.0
         self._retry_at = -math.inf
@@ -69,40 +74,57 @@ class Uplink:
             return None
         self._session = session
         self._unanswered.clear()
+        self._first.clear()
         self._retry_at = -math.inf
         return session
 
     def has_room(self) -> bool:
-        """Updates are made only when they can go soon, so they are fresh and no event waits behind many."""
+        """Updates are made only when they can go soon, so they are fresh."""
         return self._session is not None and self.outbox.count("updates") < SHORT_BACKLOG
 
-    def is_drained(self) -> bool:
-        return self._session is None or not (self._unanswered or self.due < math.inf)
-
-    def send_now(self, publication: Publication, now: float) -> None:
-        """It is lost if the link is down."""
-        if self._session and len(self._unanswered) < MAX_UNANSWERED:
-            self._publish(self._session, publication, now)
+    def send_first(self, *publications: Publication) -> None:
+        """For what is only worth sending now: it goes before the outbox, and is lost with the link."""
+        if self._session:
+            self._first += publications
 
     def drain(self, now: float) -> None:
         """Call it only when the outbox's events are on disk, or could not be put there."""
         self.due = math.inf
         session = self._session
-        while (
-            session and self.outbox and len(self._unanswered) < (1 if self._retry else session.max_in_flight)
-        ):
-            sent = {each.number for each in self._unanswered.values() if isinstance(each, Letter)}
-            letter = self.outbox.oldest(RANKS if now >= self._retry_at else ("updates",), but=sent)
-            if not letter:
+        while session and len(self._unanswered) < (1 if self._retry else session.max_in_flight):
+            if self._first:
+                self._publish(session, self._first.popleft(), now)
+            elif not (letter := self._next_letter(now)):
                 break
-            if not self._allowance.take(now):
+            elif self._allowance.take(now):
+                self._publish(session, letter, now)
+            else:
                 self.due = now + 0.1
                 break
-            self._publish(session, letter, now)
         self.link.flush(now)
+
+    def sign_off(self, node: str, clock: Callable[[], float]) -> None:
+        """Sends "offline", and the outbox for a moment. If that is not enough, the will stands."""
+        self.send_first(status_publication(node, Status(state="offline")))
+        deadline = clock() + GOODBYE_SECONDS
+        while (now := clock()) < deadline and self.link.session is self._session is not None:
+            self.drain(now)
+            if not self._unanswered and self.due == math.inf:
+                self.link.hang_up()
+                return
+            time.sleep(0.005)
+            self.receive(now)
 
     def problem(self, now: float) -> str:
         return self._refusal if now - self._refused_at < REFUSAL_SHOWN else ""
+
+    def _next_letter(self, now: float) -> Letter | None:
+        """Events go first, so that no update which a broker hangs up on can keep them back."""
+        if not self.outbox:
+            return None
+        sent = {each.number for each in self._unanswered.values() if isinstance(each, Letter)}
+        event = self.outbox.oldest("notices", "incidents", but=sent) if now >= self._retry_at else None
+        return event or self.outbox.oldest("updates", but=sent)
 
     def _publish(self, session: Session, item: Letter | Publication, now: float) -> None:
         try:

@@ -70,7 +70,8 @@ class Visitor:
         )
 
     def unsubscribe(self, filters: Iterable[str]) -> None:
-        self._session.unsubscribe(filters)
+        for name in filters:
+            self._session.unsubscribe(name)
 
     def publish(self, *publications: Publication) -> None:
         """Returns once the broker has accepted them. Only MQTT 5 tells of a denial."""

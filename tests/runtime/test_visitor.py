@@ -26,9 +26,11 @@ def secure(broker, url, **changes):
     )
 
 
-def gather(visitor, count):
+def gather(broker, visitor, count):
     got = []
-    wait_for(f"{count} messages", lambda: got.extend(visitor.receive(0.1)) or len(got) >= count)
+    wait_for(
+        f"{count} messages", lambda: broker.nudge() or got.extend(visitor.receive(0)) or len(got) >= count
+    )
     return [(message.topic, message.payload) for message in got]
 
 
@@ -49,7 +51,7 @@ def test_messages_arrive_whole_and_in_order_on_every_link(broker, listener, prot
     sent = [(f"größe/{size}", bytes([size % 251]) * size) for size in [0, 1, 110, 127, 20_000, MAX_PAYLOAD]]
     with Visitor(link, ["größe/#"]) as visitor:
         broker.send([*sent, ("größe/huge", b"x" * 3 * MAX_PAYLOAD), ("größe/after", b"1")])
-        *got, huge, after = gather(visitor, len(sent) + 2)
+        *got, huge, after = gather(broker, visitor, len(sent) + 2)
         visitor.publish(Publication("out", b"x" * 100_000))
     assert got == sent
     assert (huge[0], len(huge[1]), after) == ("größe/huge", MAX_PAYLOAD + 1, ("größe/after", b"1"))
@@ -58,7 +60,7 @@ def test_messages_arrive_whole_and_in_order_on_every_link(broker, listener, prot
 def test_overlapping_filters_give_each_wanted_message_once(broker):
     with Visitor(broker.link(), ["a/+/c", "a/b/+", "a/b/c"]) as visitor:
         broker.send([("a/b/c", b"1"), ("a/x/y", b"2"), ("a/b/z", b"3")])
-        assert gather(visitor, 2) == [("a/b/c", b"1"), ("a/b/z", b"3")]
+        assert gather(broker, visitor, 2) == [("a/b/c", b"1"), ("a/b/z", b"3")]
 
 
 def test_a_denied_publish_is_noticed(broker):
