@@ -67,6 +67,10 @@ def read_capture(file: Path | Source) -> Iterator[Message]:
         )
     if not source.encoding.startswith(("utf_16", "utf_32")):  # PowerShell's `>` writes UTF-16
         source.encoding = "utf-8-sig"  # binary payloads mislead detection
+    if not _is_json(head):
+        log.warning(
+            "%s has no times, so each round of topics counts as a second; -F %%j keeps them", source.name
+        )
     with source.lines("surrogateescape") as lines:
         yield from _read_json(lines, source.name) if _is_json(head) else read_verbose(lines)
 

@@ -24,7 +24,7 @@ from edgeclust.records.events import Event, Incident, Trace
 from edgeclust.records.messages import Reading
 from edgeclust.settings.schema import Settings
 
-LEAST_BUDGET_MB = 1024  # a file is not judged by the memory of the box that its settings are for
+LEAST_BUDGET_MB = 256  # a file is not judged by the memory of the box that its settings are for
 MAX_INCIDENTS = 5000  # kept to be shown; all are counted
 TRACED_FEATURES = 3
 BATCH = 256  # messages

@@ -42,7 +42,7 @@ class Sheet:
         head = _head(source)
         self.separator = separator or _separator(head)
         self._find_header(head)
-        if not separator and len(self._header) == 1 and self.separator in ", ":
+        if not separator and len(self._header) == 1 and self.separator == ",":
             self.separator = ONE_COLUMN  # its commas are decimal ones
         self.names = _distinct(self._header)
         if len(self.names) > MAX_COLUMNS:
@@ -166,9 +166,9 @@ def _head(source: Source) -> list[str]:
 def _separator(head: list[str]) -> str:
     lines = [line[:1000].strip("\n").replace("\0", "") for line in head if line.strip() and line[0] != "#"]
     sample = "\n".join(lines[:SAMPLE_LINES] + lines[SAMPLE_LINES:][-SAMPLE_LINES:])
-    candidates = [mark for mark in SEPARATORS if mark in sample] or [" "]
-    if len(candidates) == 1:
-        return candidates[0]
+    candidates = [mark for mark in SEPARATORS if mark in sample]
+    if len(candidates) < 2:
+        return "".join(candidates) or (" " if " " in "".join(lines[-1:]).strip() else ONE_COLUMN)
     import clevercsv  # it takes longer to load than a small file takes to replay
 
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)

@@ -24,6 +24,10 @@ from edgeclust.settings.spelling import suggestion
 
 HISTORY_EXPORT = {"entity_id", "state", "last_changed"}  # Home Assistant's
 ROW_NUMBER = re.compile(r"column 1|unnamed: 0|#|id|index|row|line|record|sample|no\.?|nr\.?", re.IGNORECASE)
+DEVICE_NAME = re.compile(
+    r"(device|node|sensor|mote|host|machine|station|entity|asset|topic|room|site)([ _-]?(id|name))?|id|name",
+    re.I,
+)
 SAMPLE = 64  # cells that tell what a column holds
 BLOCKS_SEARCHED = 20  # for a cell that tells the decimal mark
 MARKER_BELOW = -99  # a lowest value under this that columns share is likely to mean "missing"
@@ -62,6 +66,7 @@ class Table:
         head = next(self._sheet.blocks(), None)
         if head is None:
             raise UsageError(f"{source.name} has no rows below its header")
+        self._head = head
         ignored = {self._place(name, "--ignore") for name in options.ignore}
         self.is_history = {name.lower() for name in self._sheet.names} >= HISTORY_EXPORT
         device = options.device_column or ("entity_id" if self.is_history else None)
@@ -111,6 +116,8 @@ class Table:
             raise self._unreadable_time(*self._text[name], name)
         clock = self.time and RowClock(self.time, zone)
         only_device = re.sub(r"(\.(csv|tsv|txt|dat|gz))+$", "", Path(self.source.name).name, flags=re.I)
+        if self.device_place is None:
+            self._suggest_device_column()
         last = np.nan if clock else -1.0
         for block in self._sheet.blocks():
             values = self._values(block)
@@ -118,16 +125,21 @@ class Table:
                 times = self._times(clock, block, values, last)
             else:
                 times = last + np.arange(1.0, len(values) + 1)
-            if self.device_place is None and 3 * len(set(times.tolist())) < len(times):
-                self.notes.add(
-                    "many rows share a time; if a column names their devices, give --device-column"
-                )
             last = times[-1]
             if self.device_place is None:
                 devices = [only_device] * len(values)
             else:
                 devices = _device_names(block.columns[self.device_place], values)
             yield Rows(times, devices, values)
+
+    def _suggest_device_column(self) -> None:
+        for place, name in enumerate(self._sheet.names):
+            cells = self._head.columns[place]
+            if DEVICE_NAME.fullmatch(name) and 1 < len(set(cells)) < min(len(cells) / 2, 500):
+                self.notes.add(
+                    f"all rows count as one device; to tell them apart, give --device-column {name!r}"
+                )
+                return
 
     def _place(self, name: str, flag: str) -> int:
         names, wanted = self._sheet.names, " ".join(name.split())

@@ -31,9 +31,13 @@ function draw(node, traces, layout, whenDrawn) {
     yaxis: { ...axis, ...layout.yaxis },
   };
   const config = { displayModeBar: false, responsive: true, showTips: false, doubleClick: "autosize" };
+  const plot = () => {
+    Object.assign(full.xaxis, { tickangle: 0, nticks: Math.max(4, Math.floor(node.clientWidth / 120)) });
+    return Plotly.react(node, traces, full, config).then(whenDrawn);
+  };
   chartQueue = (chartQueue ?? loadPlotly())
     .then(() => new Promise((resolve) => setTimeout(resolve)))
-    .then(() => node.isConnected && Plotly.react(node, traces, full, config).then(whenDrawn))
+    .then(() => node.isConnected && plot())
     .catch(console.error)
     .then(() => {
       pendingCharts.delete(node);

@@ -119,11 +119,12 @@ async function showDevice(report, device, clock) {
   const readings = detail.series.length > 0 && readingsCharts(detail, clock);
   const thinned = detail.thinned ? " Thinned to the lowest and highest of each stretch, so peaks stay." : "";
   const words = standing(device);
-  const state = [words.map(([word]) => word).join(", "), `as of ${clock.text(device.open.length ? report.span[1] : device.last_seen)}`, words[0][1]];
+  const state = [words.map(([word]) => word).join(", "), report.kind === "replay" ? "at the end" : "now", words[0][1]];
   showPage(
     alone ? reportHeading(report, clock)
       : heading(el("a", { href: "#" }, `← All devices of ${report.title}`), device.name, `Last reading: ${clock.text(device.last_seen)}`),
     alone && !report.title.startsWith(`${device.name}.`) && el("h2.name", device.name),
+    device.open.length > 0 && el(`p.banner.${words[0][1]}`, el("b", `Since ${clock.text(device.began)}: `), device.message),
     tiles(state,
       [count(device.incidents), device.incidents === 1 ? "incident" : "incidents"],
       [count(device.readings), `readings, ${plural(detail.outliers, "outlier")}`],

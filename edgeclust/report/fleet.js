@@ -24,12 +24,13 @@ function openSection({ open }) {
   const row = (incident) => el(".row.incident", place(incident),
     el("div", pill(incident.kind, ["stuck", "silent"].includes(incident.kind) ? "warn" : "bad")),
     el(".words", incident.message, incident.since && el("small", `since ${when(incident.since)}`)));
-  return section("Open incidents", open.length ? null : "None.",
+  return open.length > 0 && section("Open incidents", null,
     longList(open, row, ({ node, device, kind, message }) => `${node} ${device} ${kind} ${message}`, 10));
 }
 
 /** Each member's average of one feature, spread up and down only so that the dots do not hide each other. */
-function peersFigure(group, odd, feature) {
+function peersFigure(group, allOdd, feature) {
+  const odd = allOdd.filter((device) => device.features.some(({ name }) => name === group.features[feature]));
   const scatter = (i) => ((i * 0.618) % 1) - 0.5;
   const dots = (averages, color, size, opacity) => ({
     x: averages.map((average) => average[feature]),
@@ -50,9 +51,10 @@ function peersFigure(group, odd, feature) {
 }
 
 function groupItem(group, odd, unfolded) {
+  const typical = (f) => sum(group.averages.map((average) => average[f])) / group.averages.length;
   const item = el("details", el("summary.row.odd",
     el("div", el("b", group.name), el("small", `${plural(group.devices, "device")} · ${plural(group.modes.length, "mode")}`)),
-    el(".words", muted(group.features.join(", "))),
+    el(".words", muted(group.features.map((name, f) => `${name} ${number(typical(f), 3)}`).join(" · "))),
     el("div", odd.length ? pill(`${count(odd.length)} unlike`, "bad") : pill("all alike", "good"))));
   const fill = () => item.children.length === 1 && item.append(el(".unfolded",
     el(".figures", group.features.map((_, feature) => peersFigure(group, odd, feature))),
@@ -96,10 +98,11 @@ start((fleet) => {
       [count(fleet.open.length), fleet.open.length === 1 ? "open incident" : "open incidents", tone(fleet.open.length)],
       [count(fleet.odd.length), "unlike their peers", tone(fleet.odd.length)],
       [count(fleet.devices), `devices in ${plural(fleet.groups.length, "peer group")}`]),
-    oddSection(fleet, groupItems),
     openSection(fleet),
-    groupItems.size > 0 && section("Peer groups", "Each dot is one device's average. Red ones are unlike the rest.",
+    away > 0 && nodesSection(fleet),
+    oddSection(fleet, groupItems),
+    groupItems.size > 0 && section("Peer groups", "Each dot is one device's average. Red ones are unlike the rest in that feature.",
       el(".list", [...groupItems.values()])),
-    nodesSection(fleet),
+    away === 0 && nodesSection(fleet),
     skipped.length > 0 && section("Notes", null, el("ul", skipped)));
 });

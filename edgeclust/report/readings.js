@@ -106,7 +106,7 @@ function readingsCharts(detail, clock) {
     const plot = el(".plot.series");
     const traces = [...linesByMode(series, clock, shade), ...shading(detail.incidents, clock, detail.span[1])];
     const layout = {
-      xaxis: { ...clock.axis, range: [...range], showgrid: false, tickangle: 0 },
+      xaxis: { ...clock.axis, range: [...range], showgrid: false },
       yaxis: { fixedrange: true, nticks: 4 },
       hovermode: "x",
       yaxis2: { ...SHADING_AXIS },
@@ -157,7 +157,7 @@ function traceCharts(incident, lines, clock) {
       ...shading([incident], clock, last + margin),
     ];
     const layout = {
-      xaxis: { ...clock.axis, range: [x0, x1], showgrid: false, nticks: 5, tickangle: 0 },
+      xaxis: { ...clock.axis, range: [x0, x1], showgrid: false },
       yaxis: { nticks: 5 },
       yaxis2: { ...SHADING_AXIS },
       dragmode: false,

@@ -213,6 +213,15 @@ def test_columns_are_named_in_any_case_and_a_slip_gets_a_hint(read):
         read(CLEAN, ignore=("presure",))
 
 
+def test_a_column_of_devices_is_pointed_out(read):
+    assert "--device-column 'Node ID'" in str(list(read("Node ID,a\n" + "1,5\n2,6\n" * 9).notes))
+
+
+def test_spaces_separate_only_if_the_rows_have_them(read):
+    assert read("a    b\n 1.5  2\n").values.tolist() == [[1.5, 2]]
+    assert read("Room temperature\n21.5\n").names == ("Room temperature",)
+
+
 def test_another_code_page_by_name(read):
     assert read("температура\n1\n".encode("cp1251"), encoding="cp1251").names == ("температура",)
 
