@@ -99,7 +99,7 @@ class HomeAssistant:
             time=event.time,
             message=event.message,
         )
-        return [Publication(self._topic(key, "event"), msgspec.json.encode(fired))]
+        return [Publication(self._topic(key, "fired"), msgspec.json.encode(fired))]
 
     def remove(self, device: str) -> list[Publication]:
         key = _digest(device)
@@ -154,7 +154,7 @@ class HomeAssistant:
         return {
             "platform": "event",
             "name": "Event",
-            "state_topic": self._topic(key, "event"),
+            "state_topic": self._topic(key, "fired"),
             "event_types": types,
         }
 

@@ -20,7 +20,7 @@ MESSAGES: dict[str, tuple[str, type]] = {  # name: its topics under `edgeclust/<
     "request": ("request/+", Request),
     "response": ("response/+", Response),
     "home-assistant-state": ("ha/+/state", EntityState),
-    "home-assistant-event": ("ha/+/event", EntityEvent),
+    "home-assistant-event": ("ha/+/fired", EntityEvent),
 }
 RESPONSE_DATA = (Listing, Description, Outcome)
 
@@ -31,4 +31,7 @@ def schema(name: str) -> dict[str, Any]:
     (root, *choices), definitions = msgspec.json.schema_components([record, *data])
     if choices:  # msgspec takes no union of untagged records, so the record leaves this open
         definitions[record.__name__]["properties"]["data"] = {"anyOf": [*choices, {"type": "null"}]}
+    if mode := definitions.get("Mode"):  # NaN, for a feature that the mode never saw, is null in JSON
+        for values in ("center", "spread"):
+            mode["properties"][values]["items"] = {"type": ["number", "null"]}
     return {"$schema": DIALECT, "title": f"edgeclust/+/{topics}", **root, "$defs": definitions}
