@@ -34,24 +34,34 @@ REMOTE_KEYS = frozenset(
     }
 )
 MAX_DEPTH = 8
+MAX_TEXTS = 4096  # keys and values
 MAX_TEXT_LENGTH = 256
+MAX_LIMITED_FEATURES = 64  # every device that matches keeps a record for each
 MAX_WILDCARDS = 512  # each costs a search in every new name
 WILDCARDS = ("*", "#", "...}")
 
 
 def lay_over(base: Settings, overlay: Table) -> Settings:
     """Raises `UsageError` for what no node would take, so an operator can be told before it is sent."""
-    texts = list(_texts(overlay, 0))
+    _check_texts(list(_texts(overlay, 0)))
+    below = as_table(base)
+    build(below, overlay)  # first, so that a misspelt key is not called local
+    if local_keys := sorted(set(_local_keys(overlay, ""))):
+        raise UsageError(f"{', '.join(local_keys)} can only be set locally")
+    limited = {feature for block in overlay.get("device", []) for feature in block.get("limits", {})}
+    if len(limited) > MAX_LIMITED_FEATURES:
+        raise UsageError(f"an overlay may set limits on at most {MAX_LIMITED_FEATURES} different features")
+    return build(below, overlay, _blocks_of_both(below, overlay))
+
+
+def _check_texts(texts: list[str]) -> None:
+    if len(texts) > MAX_TEXTS:
+        raise UsageError(f"an overlay may hold at most {MAX_TEXTS} keys and texts")
     for text in texts:
         if len(text) > MAX_TEXT_LENGTH or not text.isprintable():
             raise UsageError(f"{text!r:.100} is not text of at most {MAX_TEXT_LENGTH} printable characters")
     if sum(text.count(wildcard) for text in texts for wildcard in WILDCARDS) > MAX_WILDCARDS:
         raise UsageError(f"an overlay may hold at most {MAX_WILDCARDS} * and # in its patterns")
-    below = as_table(base)
-    build(below, overlay)  # first, so that a misspelt key is not called local
-    if local_keys := sorted(set(_local_keys(overlay, ""))):
-        raise UsageError(f"{', '.join(local_keys)} can only be set locally")
-    return build(below, overlay, _blocks_of_both(below, overlay))
 
 
 def _blocks_of_both(below: Table, overlay: Table) -> Table:

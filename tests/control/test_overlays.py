@@ -64,7 +64,9 @@ def test_clearing_the_retained_message_changes_nothing():
         ({"broker": {"topics": ["site/#/a"]}}, "broker"),
         ({"broker": {"topics": ["site/a+"]}}, "broker"),
         ({"broker": {"topics": ["site" + "/" * 220]}}, "broker"),
-        ({"device": [{"match": "*" * 600}]}, "*"),
+        ({"device": [{"match": "*" * 200}] * 3}, "512 * and #"),
+        ({"ingest": {"rule": [{"ignore": ["a"] * 250}] * 20}}, "4096 keys and texts"),
+        ({"device": [{"match": "*", "limits": {f"t{n}": {"max": 1}}} for n in range(65)]}, "64 different"),
     ],
 )
 def test_a_bad_part_rejects_the_whole(overlay, complaint):
