@@ -48,13 +48,12 @@ first_boot() {
     step "Reload"
     local pid
     pid=$(property MainPID)
-    printf '\n[limits]\nexpire_days = 60\n' >>$settings
     sed -i 's/^status_interval = .*/status_interval = 3/' $settings
     systemctl reload edgeclust
     eventually status_is '.interval == 3'
 
     step "Reload a bad file"
-    echo 'expire_dayz = 1' >>$settings
+    echo 'misspelt = 1' >>$settings
     systemctl reload edgeclust && false
     kill -HUP "$pid"
     eventually logged 'Kept the old settings'
@@ -68,10 +67,18 @@ first_boot() {
 
     step "Upgrade"
     cp $settings settings-before
+    echo new >docs/change
     tools/install --wheels wheels
+    [ -e /opt/edgeclust/current/docs/change ]
     cmp $settings settings-before
     [ "$(property MainPID)" != "$pid" ]
     [ "$(find /opt/edgeclust/releases -mindepth 1 -maxdepth 1 | wc -l)" = 1 ]
+
+    step "An upgrade that does not start"
+    sed -i.good 's/^ExecStart=.*/ExecStart=false/' systemd/edgeclust.service
+    tools/install --wheels wheels 2>&1 | tail -1 && false
+    mv systemd/edgeclust.service{.good,}
+    systemctl is-active edgeclust
 
     step "Freeze the daemon, and wait for the watchdog"
     pid=$(property MainPID)
