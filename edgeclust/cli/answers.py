@@ -1,39 +1,65 @@
 """A node's answers to requests, for the terminal."""
 
 import sys
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import tomli_w
+from rich.console import Group, RenderableType
 
-from edgeclust.cli.terminal import cell, console, table
+from edgeclust.cli.listing import Row, age, counted, listing
+from edgeclust.cli.status_screen import device_tables
+from edgeclust.cli.terminal import cell, console
 from edgeclust.records.control import Description, Listing, Outcome, Reported
-from edgeclust.text import duration, number, printable
+from edgeclust.records.events import Event
+from edgeclust.text import number, printable
 
 Answer = Listing | Description | Outcome | Reported
 
+MOST_MODES = 5
+
 
 def show(node: str, answer: Answer) -> None:
+    now = datetime.now(UTC)
     match answer:
-        case Listing():
-            _show_listing(node, answer)
-        case Description():
-            _show_description(node, answer)
+        case Listing(devices):
+            heading = cell(f"{node}: {counted(len(devices), 'device')}", "bold")
+            console().print(Group(heading, *device_tables(devices, now, None), ""))
+        case Description(state):
+            heading = cell(f"{node}: {state.device}", "bold")
+            console().print(Group(heading, *_description(answer, now), ""))
         case Outcome():
             console().print(cell(f"{node}: {answer.message}"), soft_wrap=True)
         case Reported():
             sys.stdout.write(f"# {printable(node)}, version {answer.newest}\n{tomli_w.dumps(answer.overlay)}")
 
 
-def _show_listing(node: str, listing: Listing) -> None:
-    devices = table("Device", ">Readings", ">Age", title=printable(node))
-    for device in listing.devices:
-        age = (datetime.now(UTC) - device.last_seen).total_seconds()
-        devices.add_row(cell(device.device), f"{device.readings:,}", duration(age))
-    console().print(devices)
+def _description(description: Description, now: datetime) -> Iterator[RenderableType]:
+    state, modes = description.state, description.modes[:MOST_MODES]
+    facts = [counted(state.readings, "reading"), f"the last {age(state.last_seen, now)} ago"]
+    if state.warm_up < 1:
+        facts.append(f"still learning ({state.warm_up:.0%})")
+    if state.muted_until:
+        facts.append(f"muted for another {age(now, state.muted_until)}")
+    yield cell(", ".join(facts))
 
+    def feature_row(index: int) -> Row:
+        name = description.features[index]
+        usual = [f"{number(mode.center[index])} ± {number(mode.spread[index], 2)}" for mode in modes]
+        return name, number(state.values[name]) if name in state.values else "", *usual
 
-def _show_description(node: str, description: Description) -> None:
-    modes = table("Mode", ">Share", *description.features, title=printable(node))
-    for mode in description.modes:
-        modes.add_row(str(mode.id), f"{mode.weight:.0%}", *map(number, mode.center))
-    console().print(modes)
+    hidden = len(description.modes) - len(modes)
+    yield from listing(
+        "Values" + (f" ({counted(hidden, 'rarer mode')} in --json)" if hidden else ""),
+        ("Feature", ">Now", *(f">Mode {mode.id}, {mode.weight:.0%}" for mode in modes)),
+        range(len(description.features)),
+        feature_row,
+        None,
+    )
+
+    def incident_row(event: Event) -> Row:
+        ending = cell(event.reason) if event.reason else cell("open", "red")
+        return event.id, event.kind, ending, age(event.time, now), event.message
+
+    headers = ("Id", "Kind", "State", ">Ago", "What")
+    yield from listing("Recent incidents", headers, description.incidents, incident_row, None)

@@ -9,7 +9,7 @@ from edgeclust.cli.answers import Answer, show
 from edgeclust.cli.remote_options import add_remote_options, reach_nodes
 from edgeclust.cli.terminal import cell, console
 from edgeclust.errors import EdgeclustError, UsageError
-from edgeclust.records.control import Description, Listing, Outcome, Request
+from edgeclust.records.control import MAX_MUTE_DAYS, Description, Listing, Outcome, Request
 from edgeclust.runtime.operator import Operator
 from edgeclust.text import UNITS
 
@@ -54,6 +54,10 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.request == "accept" and not (args.device or args.incident):
         raise UsageError("name a DEVICE, for its latest incident, or an --incident")
+    if args.request == "mute" and args.seconds > MAX_MUTE_DAYS * SECONDS["d"]:
+        raise UsageError(
+            f"a mute lasts at most {MAX_MUTE_DAYS} days; ingest.exclude leaves a device out for good"
+        )
     status = 0
     with reach_nodes(args) as (operator, nodes):
         for node in nodes:

@@ -41,7 +41,8 @@ def run(args: argparse.Namespace) -> int:
     overlay = {} if args.clear else _read_overlay(args.file)
     with reach_nodes(args) as (operator, nodes):
         deliveries = operator.push(nodes, overlay, reset_version=args.reset_version)
-    answers = table("node", ">version", "result", "")
+    answers = table("Node", ">Version", "Result", "")
+    answers.show_edge = False
     for node, (result, revision, detail) in sorted(deliveries.items()):
         version = str(revision) if revision else ""
         answers.add_row(cell(node), cell(version), cell(result, STYLES.get(result, "red")), cell(detail))

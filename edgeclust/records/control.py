@@ -9,6 +9,7 @@ from edgeclust.records.summaries import Mode
 from edgeclust.records.views import DeviceState
 
 MAX_CONTROL_BYTES = 64 * 1024
+MAX_MUTE_DAYS = 366
 MAX_VERSION = 2**53 - 1  # the largest that every JSON reader keeps exact
 
 Count = Annotated[int, Meta(ge=0, le=MAX_VERSION)]
@@ -66,7 +67,7 @@ class Request(Call, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     device: Name | None = None
     incident: Name | None = None
-    seconds: Annotated[float, Meta(ge=0, le=366 * 86400)] | None = None
+    seconds: Annotated[float, Meta(ge=0, le=MAX_MUTE_DAYS * 86400)] | None = None
     after: Name = ""
     signature: Name = ""
 
