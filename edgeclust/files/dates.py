@@ -13,6 +13,7 @@ from edgeclust.files.numbers import Floats, is_number
 
 DAY = 86400.0
 EPOCH = datetime(1970, 1, 1)
+NO_DAY = datetime(1, 1, 1)  # what dateutil fills in where a cell has none
 ORDERS = ("dmy", "mdy", "ymd")
 LONGEST = 64  # characters in a date
 ENOUGH_DAYS = 400  # if so many do not tell their order, no more will
@@ -26,13 +27,12 @@ def is_date(cell: str) -> bool:
     cell = cell.strip()
     if is_number(cell) and not COMPACT.fullmatch(cell):
         return False
-    starts = (_parse(cell, order)[0] for order in ORDERS)
-    return any(start < 0 or start >= 365 * DAY for start in starts)  # what has no year is put in 1970
+    return any(not isnan(_parse(cell, order)[0]) for order in ORDERS)
 
 
 def is_clock(cell: str) -> bool:
     """Whether it is a time of day and no more."""
-    return has_clock(f" {cell}") and 0 <= _parse(f" {cell.strip()}", ORDERS[0])[0] <= DAY
+    return has_clock(f" {cell}") and not isnan(_parse(f" {cell.strip()}", "")[0])
 
 
 def has_clock(cell: str) -> bool:
@@ -40,7 +40,10 @@ def has_clock(cell: str) -> bool:
 
 
 def parse_dates(cells: Sequence[str], order: str) -> tuple[Floats, Floats]:
-    """Seconds since 1970 on each cell's own clock, and that clock's offset from UTC. NaN where not given."""
+    """Seconds since 1970 on each cell's own clock, and that clock's offset from UTC. NaN where not given.
+
+    Without an `order`, the cells are times of day alone.
+    """
     try:
         moments = list(map(datetime.fromisoformat, cells))
         epoch = EPOCH.replace(tzinfo=UTC) if moments[0].tzinfo else EPOCH
@@ -101,7 +104,7 @@ def _parse_hour(text: str, order: str) -> tuple[float, float]:
     try:
         moment = parse(
             re.sub(r"(GMT|UTC)(?=[-+])", "", text),  # it would read GMT+1 the POSIX way round
-            default=EPOCH,
+            default=NO_DAY,
             dayfirst=bool(numbers) and order == "dmy",
             yearfirst=bool(numbers) and order == "ymd",
             tzinfos=lambda name, offset: offset,
@@ -109,9 +112,11 @@ def _parse_hour(text: str, order: str) -> tuple[float, float]:
         offset = moment.utcoffset()
     except (ValueError, ArithmeticError):
         return nan, nan
-    if numbers:  # it takes another order when the given one fails
+    if moment.year == NO_DAY.year if order else moment.date() != NO_DAY.date():
+        return nan, nan
+    if numbers and order:  # it takes another order when the given one fails
         written = dict(zip(order, map(int, numbers.group(1, 3, 4)), strict=True))
         if (written["m"], written["d"]) != (moment.month, moment.day):
             return nan, nan
-    seconds = (moment.replace(tzinfo=None) - EPOCH).total_seconds() + midnights * DAY
+    seconds = (moment.replace(tzinfo=None) - (EPOCH if order else NO_DAY)).total_seconds() + midnights * DAY
     return seconds, nan if offset is None else offset.total_seconds()

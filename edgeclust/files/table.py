@@ -1,11 +1,10 @@
 """A table as numbers: which columns are features, which tell the time and the device, and its rows."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +12,10 @@ import numpy as np
 from msgspec import Struct
 
 from edgeclust.errors import UsageError
-from edgeclust.files.dates import ORDERS, settle_order
+from edgeclust.files.dates import settle_order
+from edgeclust.files.features import Features, find_features
 from edgeclust.files.notes import Notes, listed
-from edgeclust.files.numbers import Floats, is_blank, marks_of, parse_numbers, proven_mark, unit_of
+from edgeclust.files.numbers import Floats, is_blank
 from edgeclust.files.row_clock import RowClock
 from edgeclust.files.sheet import Block, Sheet
 from edgeclust.files.source import Source
@@ -23,14 +23,10 @@ from edgeclust.files.time_column import TIME_NAME, Clock, TimeColumn, find_time
 from edgeclust.settings.spelling import suggestion
 
 HISTORY_EXPORT = {"entity_id", "state", "last_changed"}  # Home Assistant's
-ROW_NUMBER = re.compile(r"column 1|unnamed: 0|#|id|index|row|line|record|sample|no\.?|nr\.?", re.IGNORECASE)
 DEVICE_NAME = re.compile(
     r"(device|node|sensor|mote|host|machine|station|entity|asset|topic|room|site)([ _-]?(id|name))?|id|name",
     re.I,
 )
-SAMPLE = 64  # cells that tell what a column holds
-BLOCKS_SEARCHED = 20  # for a cell that tells the decimal mark
-MARKER_BELOW = -99  # a lowest value under this that columns share is likely to mean "missing"
 
 
 class TableOptions(Struct, frozen=True, kw_only=True):
@@ -61,8 +57,6 @@ class Table:
         self.notes = Notes()
         self._options = options = options or TableOptions()
         self._sheet = Sheet(source, options.separator, self.notes)
-        self._marks: dict[int, str] = {}
-        self._marker_told = False
         head = next(self._sheet.blocks(), None)
         if head is None:
             raise UsageError(f"{source.name} has no rows below its header")
@@ -74,19 +68,20 @@ class Table:
         free = [p for p in range(len(self._sheet.names)) if p not in ignored and p != self.device_place]
         self.time = self._find_time(head, free)
         free = [place for place in free if not self.time or place not in self.time.places]
-        self._units = self._find_features(head, free)
+        units = find_features(self._sheet, head, free)
         if self.is_history and (state := self._place("state", "")) in free:
-            self._units.setdefault(state, "")  # whatever its first entity says
-        if not self._units:
+            units.setdefault(state, "")  # whatever its first entity says
+        if not units:
             raise UsageError(
                 f"{source.name} has no column of numbers among {listed(self._sheet.names)}; "
                 "if it was split wrongly, give --separator"
             )
-        self.names = tuple(self._sheet.names[place] for place in self._units)
+        self.names = tuple(self._sheet.names[place] for place in units)
+        self._features = Features(self._sheet, units, options.decimal, options.missing, self.notes)
         self._text = {
             self._sheet.names[p]: (head.lines[0], head.columns[p][0])
             for p in free
-            if p not in self._units and any(head.columns[p])
+            if p not in units and any(head.columns[p])
         }
         if self._text:
             self.notes.add(f"left out, as they hold no measurements: {listed(list(self._text))}")
@@ -108,7 +103,7 @@ class Table:
 
     def points(self) -> Iterator[Floats]:
         """Chunks of rows, with a column for each of `names`."""
-        return map(self._values, self._sheet.blocks())
+        return map(self._features.read, self._sheet.blocks())
 
     def rows(self, zone: tzinfo | None = None) -> Iterator[Rows]:
         """Chunks of rows. One without a time has that of the row before; with no column, one second more."""
@@ -120,7 +115,7 @@ class Table:
             self._suggest_device_column()
         last = np.nan if clock else -1.0
         for block in self._sheet.blocks():
-            values = self._values(block)
+            values = self._features.read(block)
             if clock:
                 times = self._times(clock, block, values, last)
             else:
@@ -163,84 +158,12 @@ class Table:
             f"2024-01-31 18:00, name another --time-column, or go without by --ignore {column!r}"
         )
 
-    def _find_features(self, head: Block, free: list[int]) -> dict[int, str]:
-        """The columns that mostly hold numbers, and the unit written in each one's cells."""
-        counting = [
-            p for p in free if ROW_NUMBER.fullmatch(self._sheet.names[p]) and _counts(head.columns[p])
-        ]
-        samples: dict[int, list[str]] = {place: [] for place in free if place not in counting}
-        for block in self._sheet.blocks():  # a sensor may join late, so an empty column is followed down
-            for place, sample in samples.items():
-                if len(sample) < SAMPLE and any(block.columns[place]):
-                    cells = [cell for cell in block.columns[place] if cell and not is_blank(cell)]
-                    sample += cells[:: len(cells) // SAMPLE + 1]
-            if all(sample or self._sheet.names[p] == f"column {p + 1}" for p, sample in samples.items()):
-                break
-        units = {}
-        for place, sample in samples.items():
-            unit = Counter(map(unit_of, sample) if sample else [""]).most_common()[0][0]
-            if 2 * np.isfinite(parse_numbers(sample, ".", unit)).sum() >= max(len(sample), 1):
-                units[place] = unit
-        return units
-
-    def _values(self, block: Block) -> Floats:
-        values = np.empty((len(block.lines), len(self._units)))
-        for index, (place, unit) in enumerate(self._units.items()):
-            cells = block.columns[place]
-            values[:, index] = column = parse_numbers(cells, self._mark(place, block), unit)
-            for row in np.flatnonzero(np.isnan(column)).tolist():
-                if cells[row] and not is_blank(cells[row]):
-                    fault = f"cells of {self.names[index]!r} that are no numbers count as missing"
-                    self.notes.count(fault, block.lines[row], cells[row])
-        for marker in self._options.missing:
-            values[values == marker] = np.nan
-        lows = Counter(low for low in np.fmin.reduce(values).tolist() if low <= MARKER_BELOW)
-        for low, columns in lows.most_common(1):
-            if columns > 1 and not self._marker_told:
-                self._marker_told = True
-                self.notes.add(
-                    f"several columns drop to {low:g}; if that means no value, give --missing={low:g}"
-                )
-        return values
-
-    def _mark(self, place: int, block: Block) -> str:
-        """The column's decimal mark, which is settled when a cell first has one."""
-        if place not in self._marks:
-            text = "".join(block.columns[place])
-            if "," not in text and "." not in text:
-                return "."
-            self._marks[place] = self._options.decimal or self._settle_mark(place, block)
-        return self._marks[place]
-
-    def _settle_mark(self, place: int, block: Block) -> str:
-        """1,234 is told by the column's other cells, or else by the other columns'."""
-        cells = block.columns[place]
-        if mark := proven_mark(cells[:SAMPLE]) or proven_mark(set(cells)):
-            return mark
-        for line, cell in zip(block.lines, cells, strict=True):
-            if re.search("[.,]", cell) and marks_of(cell):
-                # Only semicolons or decimal commas suggest a country where points group thousands.
-                commas = any("," in "".join(block.columns[other]) for other in self._units)
-                if mark := self._file_mark if commas or self._sheet.separator == ";" else ".":
-                    return mark
-                raise UsageError(
-                    f"{self.source.name}, line {line}: nothing tells whether {cell!r} has decimals or "
-                    "thousands; give --decimal . or --decimal ,"
-                )
-        return "."
-
-    @cached_property
-    def _file_mark(self) -> str | None:
-        blocks = islice(self._sheet.blocks(), BLOCKS_SEARCHED)
-        marks = (proven_mark({c for place in self._units for c in block.columns[place]}) for block in blocks)
-        return next(filter(None, marks), None)
-
     @cached_property
     def _date_order(self) -> str:
         time = self.time
         assert time
         if time.kind == "clock":
-            return ORDERS[0]
+            return ""
         blocks = (
             zip(block.lines, block.columns[time.places[0]], strict=True) for block in self._sheet.blocks()
         )
@@ -253,7 +176,7 @@ class Table:
         if self.time.kind in ("date", "clock"):
             times = clock.read(cells, self._date_order)
         else:
-            times = clock.read(cells, self._mark(self.time.places[0], block))
+            times = clock.read(cells, self._features.mark(self.time.places[0], block))
         unknown = np.flatnonzero(np.isnan(times)).tolist()
         if np.isnan(last):
             if 2 * len(unknown) > len(times) and all(not is_blank(cells[row]) for row in unknown):
@@ -275,7 +198,3 @@ def _device_names(cells: Sequence[str], values: Floats) -> list[str]:
     for row in [row for row, name in enumerate(names) if not name]:
         names[row] = names[row - 1] if row and np.isnan(values[row]).all() else "(no name)"
     return names
-
-
-def _counts(cells: Sequence[str]) -> bool:
-    return len(cells) > 2 and bool(np.mean(np.diff(parse_numbers(cells, ".")) == 1) > 0.9)

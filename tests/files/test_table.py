@@ -168,6 +168,7 @@ def test_the_hour_that_comes_twice(read):
         ("time (ms),a\n0,1\n500,2\n", "seconds", [0, 0.5]),
         ("time,a\n23:59,1\n00:01,2\n", "times of day", [86340, 86460]),
         ("date,time,a\n2024-01-01,23:00,1\n2024-01-01,24:00,2\n", "dates", [1704150000, 1704153600]),
+        ("time,a\n1970-01-01 00:00:05,1\n", "dates", [5]),
         ("T,firmware\n18.30,1.2.3\n18.45,1.2.3\n", "rows", [0, 1]),
     ],
 )  # fmt: skip
@@ -199,6 +200,14 @@ def test_a_line_of_totals_is_no_reading(read):
     table = read(CLEAN + "Total,-500,40000\n")
     assert np.isnan(table.values[-1]).all()
     assert "line 42: 'Total'" in str(list(table.notes))
+
+
+def test_part_of_a_date_is_no_date(read):
+    table = read(
+        "date,time,a\n2024-01-31,10:00,1\n2024-01-31,11:00,1\n,12:00,2\n5,13:00,3\n2024-01-31,14:00,1\n"
+    )
+    assert table.times[1] == table.times[2] == table.times[3]
+    assert "unreadable time" in str(list(table.notes))
 
 
 def test_a_sensor_that_joins_late_is_a_feature(read):
