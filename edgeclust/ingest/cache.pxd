@@ -6,6 +6,7 @@ cdef double IDLE, SWEEP_EVERY
 
 cdef class Entry:
     cdef readonly str key
+    cdef dict table
     cdef Py_ssize_t cost
     cdef long long uses
     cdef double used
@@ -14,19 +15,19 @@ cdef class Entry:
 
 @cython.final
 cdef class Cache:
-    cdef readonly Py_ssize_t held
-    cdef Py_ssize_t _budget, _settled_room
-    cdef dict _entries, _on_trial
+    cdef readonly long long room
+    cdef long long _settled_room
+    cdef list _tables
+    cdef object _on_trial
     cdef double _swept
 
-    @cython.locals(entry=Entry)
-    cdef Entry get(self, str key, double now)
-    cdef add(self, Entry entry, double now)
+    cdef dict new_table(self)
+    cdef add(self, dict table, Entry entry, double now)
+    cdef void use(self, Entry entry, double now)
     cdef charge(self, Entry entry, Py_ssize_t cost)
-    @cython.locals(entry=Entry)
-    cdef Entry remove(self, str key)
-    cdef Entry evict(self)
+    cdef remove(self, Entry entry)
+    cdef Entry next_to_go(self)
     cdef _settle(self, Entry entry, double now)
     cdef _unsettle(self, Entry entry)
-    @cython.locals(entry=Entry)
+    @cython.locals(table=dict, entry=Entry)
     cdef _sweep(self, double now)

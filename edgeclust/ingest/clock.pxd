@@ -3,23 +3,29 @@ cimport cython
 from edgeclust.timeline cimport Timeline
 
 cdef double NAN, INF, AHEAD, BEHIND, HISTORY, CATCH_UP, FROZEN
-cdef object EPOCH, from_iso
+cdef int REMEMBERED
+cdef object EPOCH, UTC_EPOCH, from_iso
 
 
 @cython.final
 cdef class StampReader:
     cdef Timeline _timeline
 
+    @cython.locals(text=str)
     cpdef double read(self, object value, double arrival)
     cdef double _of_number(self, double count) noexcept
-    @cython.locals(local=double, utc=double)
+    @cython.locals(zoned=bint, days=double, seconds=double, micros=double, offset=double)
     cdef double _of_date(self, object moment, double arrival)
 
 
 @cython.final
 cdef class Clock:
-    cdef double _newest, _advanced, _behind_since
+    cdef double _newest, _advanced, _behind_since, _forgotten
+    cdef double _stamps[32]
+    cdef double _fingerprints[32]
+    cdef int _cursor
     cdef bint _was_right
 
-    cdef bint has_passed(self, double stamp, double arrival) noexcept
+    @cython.locals(index=int)
+    cdef bint repeats(self, double stamp, double fingerprint, double arrival, double latest) noexcept
     cdef bint believes(self, double stamp, double arrival, double latest) noexcept

@@ -1,12 +1,15 @@
 """The times that payloads carry, and when to believe them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+
+from cython.cimports.libc.math import fabs
 
 from edgeclust.timeline import Timeline
 
 NAN = float("nan")
 INF = float("inf")
 EPOCH = datetime(1970, 1, 1)
+UTC_EPOCH = EPOCH.replace(tzinfo=UTC)
 from_iso = datetime.fromisoformat
 
 # All in seconds.
@@ -14,7 +17,9 @@ AHEAD = 5.0
 BEHIND = 900.0  # half the smallest common error of a time zone
 HISTORY = 7 * 86400.0  # the oldest time believed in a series or a backlog
 CATCH_UP = 900.0  # a backlog has this long to reach the present; after that, the clock is just wrong
-FROZEN = 3600.0
+FROZEN = 3600.0  # a clock that stands this long has stopped, and equal readings are no longer repeats
+
+REMEMBERED = 32  # readings; the length of the arrays in the .pxd
 
 
 class StampReader:
@@ -26,10 +31,11 @@ class StampReader:
     def read(self, value: object, arrival: float) -> float:
         """Takes ISO 8601, or seconds to nanoseconds since 1970, told apart by size. Otherwise NaN."""
         if isinstance(value, str):
+            text = value
             try:
-                if len(value) > 4 and value[4] == "-":
-                    return self._of_date(from_iso(value), arrival)
-                return self._of_number(float(value))
+                if len(text) > 4 and text[4] == "-":
+                    return self._of_date(from_iso(text), arrival)
+                return self._of_number(float(text))
             except ValueError:
                 return NAN
         if isinstance(value, (int, float)):
@@ -49,11 +55,11 @@ class StampReader:
         return count - self._timeline.skew if 1e9 < count < 1e11 else NAN
 
     def _of_date(self, moment: datetime, arrival: float) -> float:
-        if moment.tzinfo is None:
-            local = (moment - EPOCH).total_seconds()
-            return local - (self._timeline.local(arrival) - arrival)
-        utc = moment.timestamp()
-        return utc - self._timeline.skew
+        zoned = moment.tzinfo is not None
+        since = moment - (UTC_EPOCH if zoned else EPOCH)
+        days, seconds, micros = since.days, since.seconds, since.microseconds  # quicker than `timestamp`
+        offset = self._timeline.skew if zoned else self._timeline.local(arrival) - arrival
+        return 86400 * days + seconds + micros / 1e6 - offset
 
 
 class Clock:
@@ -64,10 +70,24 @@ class Clock:
         self._advanced = -INF
         self._behind_since = INF
         self._was_right = False
+        self._stamps = [0.0] * 32
+        self._fingerprints = [0.0] * 32
+        self._cursor = 0
+        self._forgotten = -INF  # the last time to have dropped out of `_stamps`
 
-    def has_passed(self, stamp: float, arrival: float) -> bool:
-        """Whether a running clock has shown this time, or a later one, before."""
-        return stamp <= self._newest and arrival - self._advanced < FROZEN
+    def repeats(self, stamp: float, fingerprint: float, arrival: float, latest: float) -> bool:
+        """Whether these values came with this time before, or belong to a series that is sent again."""
+        if stamp <= self._newest and fabs(arrival - self._advanced) < FROZEN:
+            if stamp < latest and stamp <= self._forgotten <= arrival:
+                return True
+            for index in range(REMEMBERED):
+                if self._stamps[index] == stamp and self._fingerprints[index] == fingerprint:
+                    return True
+        self._forgotten = self._stamps[self._cursor]
+        self._stamps[self._cursor] = stamp
+        self._fingerprints[self._cursor] = fingerprint
+        self._cursor = (self._cursor + 1) % REMEMBERED
+        return False
 
     def believes(self, stamp: float, arrival: float, latest: float) -> bool:
         """Whether the reading was taken at `stamp`. `latest` is the last time in the same message."""

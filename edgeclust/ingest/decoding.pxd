@@ -1,7 +1,9 @@
 cimport cython
 
+from edgeclust.ingest cimport numbers, senml
+
 cdef str OBJECT, LIST, VALUE, NUMBERS, SENML, INFLUX, JSON, TEXT
-cdef object decode_json, read_number
+cdef object decode_json
 
 
 @cython.final
@@ -14,6 +16,4 @@ cdef class Decoder:
     cdef object _binary(self, bytes payload, int first)
     @cython.locals(text=str, value=double)
     cdef object _text(self, bytes payload, double wall)
-
-@cython.locals(cells=list, cell=str, values=list, value=double)
-cdef list _row(str text)
+    cdef object _assignments(self, str text)

@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from edgeclust.ingest import limits, reasons, senml
-from edgeclust.ingest.numbers import number
+from edgeclust.ingest import limits, numbers, reasons, senml
 
 # The kinds of payload, as rules name them.
 OBJECT = "object"
@@ -20,14 +19,14 @@ INFLUX = "influx"
 JSON = "JSON"
 TEXT = "text"
 PADDING = " \t\r\n\0\ufeff"
-BLANK_CELLS = frozenset(["", "nan", "null", "none", "na", "n/a", "-"])
+PAIR = re.compile(r"([A-Za-z_][\w.]{0,99}) ?= ?([^\s,;&=]{1,48})(?:[\s,;&]+|$)")
+FLOAT_SIZES = {0xCA: 5, 0xCB: 9, 0xF9: 3, 0xFA: 5, 0xFB: 9}  # a lone float of MessagePack or CBOR
 NOT_FINITE = re.compile(r"(?<=[:,\[]) ?[-+]?(?:nan|inf|infinity|ovf)(?=\s?[,\]}])", re.IGNORECASE)
 COSTLY_CBOR_TAGS = (2, 3, 4, 5, 30, 35, 36)  # huge numbers, regular expressions and MIME
 BROKEN = (ValueError, TypeError, OverflowError, msgspec.DecodeError)
 
 decode_json = msgspec.json.Decoder().decode
 decode_msgpack = msgspec.msgpack.Decoder().decode
-read_number = number
 
 
 class Decoder:
@@ -48,7 +47,12 @@ class Decoder:
                 except BROKEN:
                     return self._text(payload, wall)
                 return self._classify(tree, wall)
-            if 0x80 <= first < 0xC0 or first == 0xD9 or first == 0xDC or first == 0xDE:
+            if first >= 0x80 and (
+                first < 0xC0
+                or first == 0xD9
+                or 0xDC <= first <= 0xDF
+                or FLOAT_SIZES.get(first) == len(payload)
+            ):
                 return self._classify(self._binary(payload, first), wall)
             return self._text(payload, wall)
         except RecursionError:
@@ -59,6 +63,8 @@ class Decoder:
     def _classify(self, tree: Any, wall: float) -> Any:
         if type(tree) is dict:
             self.kind = OBJECT
+        elif type(tree) is float:
+            self.kind = VALUE
         elif type(tree) is not list or not tree:
             raise reasons.Skip(reasons.NO_VALUES)
         elif type(tree[0]) is not dict:
@@ -71,12 +77,14 @@ class Decoder:
         return tree
 
     def _binary(self, payload: bytes, first: int) -> Any:
-        """Only maps and arrays, since nearly any byte is some lone value in both encodings."""
-        if first < 0xA0 or first > 0xD9:  # from 0x80 to 0x9F are CBOR's arrays too
+        """Only maps, arrays and floats, since nearly any byte is some lone value in both encodings."""
+        if first < 0xA0 or (
+            0xCA <= first <= 0xDF and first != 0xD9
+        ):  # from 0x80 to 0x9F are CBOR's arrays too
             self.encoding = "MessagePack"
             try:
                 tree = decode_msgpack(payload)
-                if type(tree) is list or set(map(type, tree)) <= {str}:
+                if type(tree) is not dict or set(map(type, tree)) <= {str}:
                     return tree
             except BROKEN:
                 pass
@@ -87,7 +95,7 @@ class Decoder:
         text = payload.decode("utf-8", "replace")
         self.encoding = TEXT
         self.kind = VALUE
-        value = read_number(text)
+        value = numbers.number(text)
         if value == value:
             return value
         text = text.strip(PADDING)
@@ -96,20 +104,28 @@ class Decoder:
         if text[0] in "{[":
             self.encoding = JSON
             return self._classify(_lenient_json(text), wall)
-        row = _row(text)
-        if row is not None:
-            self.kind = NUMBERS
-            return row
-        if "=" in text and " " in text:
-            lines = _influx(text)
-            if lines:
-                self.kind = INFLUX
-                return lines
         if "\ufffd" in text:
             text = text.replace("\ufffd", "°")  # the one character that sensors send in Latin-1
             if len(text) > limits.MAX_NAME or not text.isprintable():
                 raise reasons.Skip(reasons.UNREADABLE)
+        if "=" in text:
+            return self._assignments(text)
+        row = numbers.row(text)
+        if row is not None:
+            self.kind = NUMBERS
+            return row
         return text.strip('"')
+
+    def _assignments(self, text: str) -> Any:
+        pairs = _pairs(text)
+        if pairs:
+            self.kind = OBJECT
+            return pairs
+        points = _influx(text) if " " in text else None
+        if not points:
+            raise reasons.Skip(reasons.NO_VALUES)
+        self.kind = INFLUX
+        return points
 
 
 def _lenient_json(text: str) -> Any:
@@ -117,22 +133,16 @@ def _lenient_json(text: str) -> Any:
     return json.loads(NOT_FINITE.sub("null", text), strict=False)
 
 
-def _row(text: str) -> list[float] | None:
-    """Numbers with separators between them."""
-    if text[0] > "9" and not text.startswith(("nan", "NaN")):
-        return None
-    cells = text.split(";" if ";" in text else "," if "," in text else None, limits.MAX_FEATURES)
-    if len(cells) < 2:
-        return None
-    if len(cells) > limits.MAX_FEATURES:
-        raise reasons.Skip(reasons.TOO_MANY_FEATURES)
-    values = []
-    for cell in cells:
-        value = read_number(cell)
-        if value != value and cell.strip().lower() not in BLANK_CELLS:
-            return None
-        values.append(value)
-    return values
+def _pairs(text: str) -> dict[str, str] | None:
+    """Such as `t=21.5, h=40`, with nothing else in the text."""
+    pairs = {}
+    at = 0
+    for _ in range(limits.MAX_NEW_KEYS):
+        pair = PAIR.match(text, at)
+        if pair is None:
+            break
+        pairs[pair[1]], at = pair[2], pair.end()
+    return pairs if at == len(text) else None
 
 
 def _influx(text: str) -> list[dict[str, Any]]:

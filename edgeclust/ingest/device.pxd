@@ -7,36 +7,34 @@ from edgeclust.ingest.joining cimport Column, Round
 from edgeclust.ingest.sample cimport Sample
 
 cdef double NAN, UNSEEN
-cdef Py_ssize_t REMEMBERED, DEVICE_BYTES, COLUMN_BYTES
+cdef Py_ssize_t DEVICE_BYTES, COLUMN_BYTES, CLOCK_BYTES, ROUND_BYTES, _MAX_FEATURES
 cdef object make_reading
 
 
 @cython.final
 cdef class Device(Entry):
     cdef readonly str format
-    cdef Py_ssize_t size
+    cdef Py_ssize_t size, _width
     cdef Round round
-    cdef bint waiting
+    cdef bint waiting, _counts
     cdef Clock _clock
     cdef dict _columns
     cdef list _shape
     cdef tuple _names
-    cdef bint _counts
-    cdef double _recent[64]
-    cdef Py_ssize_t _cursor
 
+    cdef clear(self)
     cdef object take(self, Sample sample, list out)
     @cython.locals(column=Column, field=Field)
-    cdef lose(self, Sample sample)
-    @cython.locals(fingerprint=double, stamped=bint, index=Py_ssize_t)
-    cdef bint _is_repeat(self, Sample sample) noexcept
+    cdef _lose(self, Sample sample)
     @cython.locals(column=Column, field=Field, index=Py_ssize_t)
     cdef bint _keeps_shape(self, Sample sample) noexcept
-    @cython.locals(column=Column, field=Field, index=Py_ssize_t, shape=list)
-    cdef _reshape(self, Sample sample)
+    @cython.locals(column=Column, field=Field, index=Py_ssize_t)
+    cdef void _reshape(self, Sample sample)
     @cython.locals(column=Column)
     cdef Column _add_column(self, Field field, double now)
     @cython.locals(column=Column, index=Py_ssize_t, values=list, rated=bint, rate=double)
     cdef object _emit(self, Sample sample, list out)
     @cython.locals(column=Column, index=Py_ssize_t, raw=double, ends=bint, news=bint)
     cdef object _join(self, Sample sample, list out)
+
+cdef Py_ssize_t _size_of(Column column)

@@ -1,8 +1,7 @@
 """What is kept about one device between its messages."""
 
 from sys import getsizeof
-
-from cython.cimports.libc.math import fmod
+from typing import Any
 
 from edgeclust.ingest import limits, reasons
 from edgeclust.ingest.cache import Entry
@@ -14,9 +13,11 @@ from edgeclust.records.messages import Reading
 
 NAN = float("nan")
 UNSEEN = 86400.0  # seconds after which a feature gives up its place, if another needs it
-REMEMBERED = 64  # fingerprints; the length of `_recent` in the .pxd
-DEVICE_BYTES = 1400
-COLUMN_BYTES = 260
+DEVICE_BYTES = 560
+COLUMN_BYTES = 150
+CLOCK_BYTES = 600
+ROUND_BYTES = 240
+_MAX_FEATURES = limits.MAX_FEATURES
 make_reading = Reading
 
 
@@ -27,59 +28,55 @@ class Device(Entry):
         self.size = DEVICE_BYTES + getsizeof(name)
         Entry.__init__(self, name, self.size)
         self.format = format
-        self.round: Round | None = None  # made when the first part of a reading comes
         self.waiting = False  # it is on the list of those to flush
-        self._clock = Clock()
+        self.clear()
+
+    def clear(self) -> None:
+        """Frees its memory, since topics may still point to a device that is gone."""
+        self.round: Round | None = None  # made when the first part of a reading comes
+        self._clock: Clock | None = None  # and this with the first time
         self._columns: dict[str, Column] = {}
-        self._shape: list[Column] = []  # the columns of the last sample, in its order
+        self._shape: list[Any] = []  # the columns of the last sample, in its order; `_width` are valid
+        self._width = 0
         self._names: tuple[str, ...] | None = None
         self._counts = False  # the shape has a counter
-        self._recent = [0.0] * 64  # REMEMBERED, which the compiler needs spelled out
-        self._cursor = 0
 
     def take(self, sample: Sample, out: list[Reading]) -> str | None:
         """Appends the readings that the sample completes, or returns why it was of no use."""
-        if self._is_repeat(sample):
-            return reasons.DUPLICATE
-        sample.timed = sample.stamp == sample.stamp and self._clock.believes(
-            sample.stamp, sample.arrival, sample.latest
-        )
+        if sample.lost:
+            self._lose(sample)
+            if sample.count == 0:
+                return reasons.NO_VALUES
+        sample.timed = False
+        if sample.stamp == sample.stamp:
+            if self._clock is None:
+                self._clock = Clock()
+                self.size += CLOCK_BYTES
+            if self._clock.repeats(sample.stamp, sample.fingerprint, sample.arrival, sample.latest):
+                return reasons.DUPLICATE
+            sample.timed = self._clock.believes(sample.stamp, sample.arrival, sample.latest)
         sample.time = sample.stamp if sample.timed else sample.arrival
         if sample.join and self.round is None:
             self.round = Round(self.key)
             self.round.arrange(list(self._columns.values()))
+            self.size += ROUND_BYTES
         if not self._keeps_shape(sample):
             self._reshape(sample)
-            if not self._shape:
+            if self._width == 0:
                 return reasons.TOO_MANY_FEATURES
         return self._emit(sample, out) if self.round is None else self._join(sample, out)
 
-    def lose(self, sample: Sample) -> None:
+    def _lose(self, sample: Sample) -> None:
         """A field that reports no value is no longer held at its last one."""
         for field in sample.lost:
             column = self._columns.get(field.name)
             if column is not None and not column.fresh:
                 column.value = NAN
 
-    def _is_repeat(self, sample: Sample) -> bool:
-        """Equal values alone are no repeat: it takes the broker's word, or an equal time as well."""
-        stamped = sample.stamp == sample.stamp
-        fingerprint = sample.fingerprint + fmod(sample.stamp, 1e6) if stamped else sample.fingerprint
-        if sample.duplicate or self._clock.has_passed(sample.stamp, sample.arrival):
-            for index in range(REMEMBERED):
-                if self._recent[index] == fingerprint:
-                    if not stamped:
-                        self._recent[index] = NAN  # each earlier message accounts for one redelivery
-                    return True
-        if stamped or not sample.duplicate:
-            self._recent[self._cursor] = fingerprint
-            self._cursor = self._cursor + 1 if self._cursor + 1 < REMEMBERED else 0
-        return False
-
     def _keeps_shape(self, sample: Sample) -> bool:
-        if len(sample.values) != len(self._shape):
+        if sample.count != self._width:
             return False
-        for index in range(len(self._shape)):
+        for index in range(self._width):
             column, field = self._shape[index], sample.fields[index]
             if column.name is not field.name:
                 return False
@@ -88,34 +85,38 @@ class Device(Entry):
 
     def _reshape(self, sample: Sample) -> None:
         """Finds the sample's columns. A value that can have none is taken out of the sample."""
-        shape: list[Column] = []
+        self._width = 0
         self._names = None
         self._counts = False
-        for index in range(len(sample.values)):
+        for index in range(sample.count):
             field = sample.fields[index]
             column = self._columns.get(field.name)
             if column is None:
                 column = self._add_column(field, sample.arrival)
-            if column is None or (column.seen == sample.arrival and column in shape):
-                del sample.values[len(shape)]
+            if column is None or (column.place < self._width and self._shape[column.place] is column):
+                del sample.values[self._width]  # no room, or a second key that comes to the same name
                 continue
             column.name = field.name
             column.seen = sample.arrival
+            column.place = self._width
             self._counts = self._counts or column.counter is not None
-            shape.append(column)
-        self._shape = shape
+            if self._width == len(self._shape):
+                self._shape.append(column)
+            else:
+                self._shape[self._width] = column
+            self._width += 1
 
     def _add_column(self, field: Field, now: float) -> Column | None:
-        if len(self._columns) >= limits.MAX_FEATURES:
+        if len(self._columns) >= _MAX_FEATURES:
             for column in self._columns.values():
                 if now - column.seen > UNSEEN:
                     break
             else:
                 return None
             del self._columns[column.name]
-            self.size -= COLUMN_BYTES + getsizeof(column.feature)
+            self.size -= _size_of(column)
         column = self._columns[field.name] = Column(field.name, field.counter)
-        self.size += COLUMN_BYTES + getsizeof(column.feature)
+        self.size += _size_of(column)
         if self.round is not None:
             self.round.arrange(list(self._columns.values()))
         return column
@@ -125,24 +126,25 @@ class Device(Entry):
         values = sample.values
         if self._counts:
             rated = False
-            for index in range(len(values)):
+            for index in range(self._width):
                 column = self._shape[index]
                 if column.counter is None:
                     rated = True
                 else:
-                    values[index] = rate = column.counter.rate(values[index], sample.time, sample.timed)
+                    rate = column.counter.rate(values[index], sample.time, sample.timed)
+                    values[index] = rate
                     rated = rated or rate == rate
             if not rated:
                 return reasons.FIRST_COUNT
         if self._names is None:
-            self._names = tuple([column.feature for column in self._shape])
+            self._names = tuple([column.feature for column in self._shape[: self._width]])
         out.append(make_reading(self.key, sample.time, self._names, values))
         return None
 
     def _join(self, sample: Sample, out: list[Reading]) -> str | None:
         assert self.round is not None
         ends = news = False
-        for index in range(len(self._shape)):
+        for index in range(self._width):
             column = self._shape[index]
             if sample.timed and sample.stamp < column.stamp <= sample.arrival:
                 return self._emit(sample, out)  # late: it must not replace newer values, or mix with them
@@ -152,8 +154,8 @@ class Device(Entry):
         if not news:
             return reasons.DUPLICATE
         if ends:
-            self.round.close(out, False)
-        for index in range(len(self._shape)):
+            self.round.close(sample.arrival, out)
+        for index in range(self._width):
             column, raw = self._shape[index], sample.values[index]
             if column.echoes(raw, sample.topic):
                 continue
@@ -164,3 +166,8 @@ class Device(Entry):
                 raw = column.counter.rate(raw, sample.time, sample.timed)
             self.round.put(column, raw, sample.time, sample.arrival)
         return None
+
+
+def _size_of(column: Column) -> int:
+    """Its name is shared with other devices, but may outlive them."""
+    return (COLUMN_BYTES + getsizeof(column.feature)) * (1 if column.counter is None else 2)

@@ -7,6 +7,8 @@ cdef class Field:
     cdef readonly bint ignored, counter
     cdef double weight
     cdef dict children
+    cdef list last_order
+    cdef object last_key
 
 
 @cython.final

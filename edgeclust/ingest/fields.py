@@ -28,7 +28,9 @@ class Field:
         self.ignored = ignored
         self.counter = counter
         self.weight = 1.0 + crc32(name.encode(errors="replace")) / 2.0**32  # its part in fingerprints
-        self.children: dict[object, Field] | None = None
+        self.children: dict[object, Field] = {}
+        self.last_order: list[Field] = []  # the children, as they last came
+        self.last_key: object = None
 
 
 class FieldPolicy:

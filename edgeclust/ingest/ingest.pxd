@@ -1,6 +1,7 @@
 cimport cython
 
-from edgeclust.ingest.cache cimport Cache
+from edgeclust.ingest.batch cimport Batch, Record
+from edgeclust.ingest.cache cimport Cache, Entry
 from edgeclust.ingest.clock cimport StampReader
 from edgeclust.ingest.decoding cimport Decoder
 from edgeclust.ingest.device cimport Device
@@ -18,31 +19,32 @@ cdef str SPARKPLUG
 cdef class Ingest:
     cdef readonly double next_flush
     cdef Timeline _timeline
-    cdef Py_ssize_t _budget
+    cdef long long _most_learned
     cdef object _book, _sparkplug
     cdef Decoder _decoder
     cdef StampReader _stamps
+    cdef Batch _batch
     cdef Router _router
     cdef Sample _sample
-    cdef Cache _devices
-    cdef dict _waiting
+    cdef Cache _cache
+    cdef dict _devices
+    cdef list _waiting
     cdef bint _failed
 
     cpdef object read(self, message, list out)
-    @cython.locals(device=Device, tick=double)
+    cpdef read_all(self, list messages, list out)
+    @cython.locals(device=Device, tick=double, waiting=list)
     cpdef flush(self, double now, list out)
-    @cython.locals(topic=str, payload=bytes, arrival=double, route=Route, layout=Layout, kind=str, sample=Sample)
-    cdef object _read(self, message, list out)
-    @cython.locals(sample=Sample, batch=list, entry=tuple, stamp=double, latest=double)
-    cdef object _read_records(self, Route route, object tree, list out)
-    @cython.locals(sample=Sample, layout=Layout, field=Field, device=Device, name=str, prefix=str, count=int)
-    cdef object _read_record(self, Route route, object record, object key, list out)
     @cython.locals(device=Device)
-    cdef Device _admit(self, str name, Layout layout)
-    @cython.locals(evicted=Device)
-    cdef _make_room(self, list out)
-    cdef _wait_for(self, Device device)
+    cpdef forget(self, str name)
     cdef _relearn(self)
-
-@cython.locals(records=list)
-cdef list _records(Layout layout, object tree)
+    @cython.locals(payload=bytes, arrival=double, route=Route, layout=Layout, kind=str, sample=Sample)
+    cdef object _read(self, message, list out)
+    @cython.locals(sample=Sample, records=list, record=Record)
+    cdef object _read_batch(self, Route route, object tree, list out)
+    @cython.locals(sample=Sample, layout=Layout, field=Field, device=Device, prefix=str)
+    cdef object _read_record(self, Route route, object record, object key, list out)
+    @cython.locals(device=Device, name=str)
+    cdef Device _device_of(self, Route route, object record, object key)
+    @cython.locals(entry=Entry, device=Device)
+    cdef _make_room(self, list out)

@@ -6,6 +6,7 @@ from typing import Any
 from cython.cimports.libc.math import floor
 
 from edgeclust.ingest import limits, reasons
+from edgeclust.ingest.batch import Batch
 from edgeclust.ingest.cache import Cache
 from edgeclust.ingest.clock import StampReader
 from edgeclust.ingest.decoding import Decoder
@@ -14,7 +15,7 @@ from edgeclust.ingest.fields import is_name
 from edgeclust.ingest.routes import Layout, Route, Router
 from edgeclust.ingest.rules import RuleBook
 from edgeclust.ingest.sample import Sample
-from edgeclust.ingest.sparkplug import NAMESPACE, Sparkplug
+from edgeclust.ingest.sparkplug import Sparkplug
 from edgeclust.records.messages import Message, Reading
 from edgeclust.settings.schema import Settings
 from edgeclust.timeline import Timeline
@@ -26,68 +27,90 @@ INF = float("inf")
 TICK = 0.25  # seconds between looks at the open rounds; a fixed grid makes them independent of the caller
 SPARKPLUG = "sparkplug"
 _MAX_PAYLOAD = limits.MAX_PAYLOAD
+# Shares of the budget.
+FOR_DEVICES_AND_TOPICS = 0.75
+FOR_FIELD_NAMES = 0.15
+FOR_SPARKPLUG_BIRTHS = 0.10
 
 
 class Ingest:
-    """Reads any message. It does no I/O and has no clock.
-
-    Of `budget` bytes, 3/8 go to devices, 2/8 each to topics and Sparkplug births, and 1/8 to field names.
-    """
+    """Reads any message, and holds `budget` bytes at most. It does no I/O and has no clock."""
 
     def __init__(self, settings: Settings, timeline: Timeline, budget: int) -> None:
         self.next_flush = INF
         self._timeline = timeline
-        self._budget = budget
+        self._most_learned = int(FOR_FIELD_NAMES * budget)
+        self._cache = Cache(int(FOR_DEVICES_AND_TOPICS * budget))
+        self._devices = self._cache.new_table()
+        self._book = RuleBook(settings.ingest)
+        self._router = Router(self._book, self._cache)
+        self._sample = Sample()
         self._decoder = Decoder()
         self._stamps = StampReader(timeline)
-        self._sparkplug = Sparkplug(budget // 4)
-        self._waiting: dict[Device, None] = {}  # those with an open round, in order
+        self._batch = Batch(self._stamps)
+        self._sparkplug = Sparkplug(int(FOR_SPARKPLUG_BIRTHS * budget))
+        self._waiting: list[Device] = []  # those with an open round, in order
         self._failed = False
-        self._book: Any = None
-        self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
         """Other rules make other devices and features, so they start all of them afresh."""
-        if self._book is None or settings.ingest != self._book.settings:
+        if settings.ingest != self._book.settings:
             self._book = RuleBook(settings.ingest)
-            self._devices = Cache(self._budget // 8 * 3)
             self._relearn()
+            for name in list(self._devices):
+                self.forget(name)
 
     def read(self, message: Message, out: list[Reading]) -> str | None:
         """Appends the readings that the message completes, or returns why it was skipped."""
         try:
-            return self._read(message, out)
+            reason = self._read(message, out)
         except reasons.Skip as skip:
-            return str(skip)
+            reason = str(skip)
         except Exception:
             if not self._failed:
                 log.exception("reading a message on %.200r failed; more are only counted", message.topic)
             self._failed = True
-            return reasons.INTERNAL_ERROR
+            reason = reasons.INTERNAL_ERROR
+        if self._cache.room < 0:
+            self._make_room(out)
+        if self._router.learned + self._sample.learned > self._most_learned:
+            self._relearn()
+        return reason
+
+    def read_all(self, messages: list[Message], out: list[Reading]) -> None:
+        """For callers that want only the readings."""
+        for message in messages:
+            if self._waiting:
+                self.flush(message.time, out)
+            self.read(message, out)
 
     def flush(self, now: float, out: list[Reading]) -> None:
         """Appends the joined readings that are due. Call it before any message at or after `next_flush`."""
         while self._waiting and self.next_flush <= now:
-            tick = self.next_flush
-            for device in list(self._waiting):
-                assert device.round is not None
+            tick, waiting = self.next_flush, self._waiting
+            self._waiting = []
+            for device in waiting:
+                if device.round is None:
+                    continue
                 if device.round.is_over(tick) or tick + TICK == tick:
-                    device.round.close(out, True)
+                    device.round.close(tick, out)
                     device.waiting = False
-                    del self._waiting[device]
+                else:
+                    self._waiting.append(device)
             self.next_flush = tick + TICK
         if not self._waiting:
             self.next_flush = INF
 
-    def forget(self, device: str) -> None:
+    def forget(self, name: str) -> None:
         """Drops what is kept about a device, but for its Sparkplug aliases, which it would not repeat."""
-        removed: Any = self._devices.remove(device)
-        self._waiting.pop(removed, None)
+        device = self._devices.get(name)
+        if device is not None:
+            self._cache.remove(device)
+            device.clear()
 
-    def format_of(self, device: str) -> str:
+    def format_of(self, name: str) -> str:
         """The convention or encoding that a device was first read by."""
-        found: Any = self._devices.get(device, self._sample.arrival)
-        return "" if found is None else str(found.format)
+        return str(self._devices[name].format) if name in self._devices else ""
 
     def save(self) -> bytes:
         """Only what cannot be learned again from the next few messages."""
@@ -99,22 +122,20 @@ class Ingest:
 
     def _relearn(self) -> None:
         """Drops what was decided about topics and keys. No reading depends on it being kept."""
-        self._router = Router(self._book, self._budget // 4)
+        self._router.start_over(self._book)
         self._sample = Sample()
 
     def _read(self, message: Message, out: list[Reading]) -> str | None:
-        if self._router.learned + self._sample.learned > self._budget // 8:
-            self._relearn()
-        topic, arrival, sample = message.topic, message.time, self._sample
-        route = self._router.route(topic, arrival)
+        arrival, sample = message.time, self._sample
+        route = self._router.route(message.topic, arrival)
         if route.skip is not None:
             return route.skip
         payload = message.payload
         if not 0 < len(payload) <= _MAX_PAYLOAD:
             return reasons.TOO_LARGE if payload else reasons.EMPTY
-        sample.begin(route.key, arrival, arrival + self._timeline.skew, message.duplicate)
-        if topic.startswith(NAMESPACE) and payload[0] != 0x7B:  # gateways republish it as JSON
-            tree, kind = self._sparkplug.decode(topic, payload), SPARKPLUG
+        sample.begin(route.key, arrival, arrival + self._timeline.skew)
+        if route.sparkplug and not payload.startswith(b"{"):  # gateways republish it as JSON
+            tree, kind = self._sparkplug.decode(route.key, payload), SPARKPLUG
         else:
             tree = self._decoder.decode(payload, sample.wall)
             kind = self._decoder.kind
@@ -128,28 +149,21 @@ class Ingest:
             return layout.skip
         sample.use(layout.policy, layout.join)
         if layout.batched:
-            return self._read_records(route, tree, out)
+            return self._read_batch(route, tree, out)
         sample.stamp = NAN if route.times is None else self._stamps.read(route.times.find(tree), arrival)
         sample.latest = sample.stamp
         return self._read_record(route, tree, None, out)
 
-    def _read_records(self, route: Route, tree: Any, out: list[Reading]) -> str | None:
-        """Oldest first, whatever their order in the message. It is skipped only if all of them are."""
+    def _read_batch(self, route: Route, tree: Any, out: list[Reading]) -> str | None:
+        """A message of many records is skipped only if all of them are."""
         sample = self._sample
-        batch: list[tuple[float, int, Any, Any]] = []
-        latest = -INF
-        for key, record in _records(route.layout, tree):
-            stamp = self._stamps.read(route.layout.times.find(record), sample.arrival)
-            latest = stamp if stamp > latest else latest
-            batch.append((stamp if stamp == stamp else INF, len(batch), key, record))
-        batch.sort()
-        sample.latest = latest
-        reason: str | None = reasons.NO_VALUES
-        for entry in batch:
-            stamp = entry[0]
-            sample.stamp = NAN if stamp == INF else stamp
+        records = self._batch.records(route.layout, tree, sample.arrival)
+        sample.latest = self._batch.latest
+        reason: str | None = reasons.NO_VALUES if not records else ""
+        for record in records:
+            sample.stamp = record.stamp
             try:
-                outcome = self._read_record(route, entry[3], entry[2], out)
+                outcome = self._read_record(route, record.tree, record.key, out)
             except reasons.Skip as skip:
                 outcome = str(skip)
             if reason is not None:
@@ -161,54 +175,43 @@ class Ingest:
         if field is None:
             prefix = route.field_template.fill(record, key)
             field = sample.child(layout.root, prefix) if prefix else layout.root
-        count = sample.collect(field, record if layout.values is None else layout.values.find(record))
-        if count == 0 and not sample.lost:
+        sample.collect(field, record if layout.values is None else layout.values.find(record))
+        if sample.count == 0 and not sample.lost:
             return reasons.NOT_A_MEASUREMENT if field.ignored else reasons.NO_VALUES
-        name = route.device_template.fill(record, key) if route.device is None else route.device
-        device: Any = self._devices.get(name, sample.arrival)
-        if device is not None and sample.lost:
-            device.lose(sample)
-        if count == 0:
-            return reasons.NO_VALUES
-        if device is None:
-            device = self._admit(name, layout)
-        reason: str | None = device.take(sample, out)
+        device = route.device
+        if device is None or device.table is None:
+            device = self._device_of(route, record, key)
+            if device is None:
+                return reasons.NO_VALUES
+        self._cache.use(device, sample.arrival)
+        reason = device.take(sample, out)
         if not device.waiting and device.round is not None and device.round.is_open():
-            self._wait_for(device)
+            device.waiting = True
+            self._waiting.append(device)
+            self.next_flush = min(self.next_flush, (floor(sample.arrival / TICK) + 1) * TICK)
         if device.size != device.cost:
-            self._devices.charge(device, device.size)
-            self._make_room(out)
+            self._cache.charge(device, device.size)
         return reason
 
-    def _admit(self, name: str, layout: Layout) -> Device:
-        if not is_name(name):
-            raise reasons.Skip(reasons.BAD_NAME)
-        device = Device(name, layout.format or self._decoder.encoding)
-        self._devices.add(device, self._sample.arrival)
+    def _device_of(self, route: Route, record: Any, key: Any) -> Device | None:
+        """Makes a new one only for a sample with values."""
+        name = route.device_template.fill(record, key) if route.name is None else route.name
+        device: Device | None = self._devices.get(name)
+        if device is None and self._sample.count:
+            if not is_name(name):
+                raise reasons.Skip(reasons.BAD_NAME)
+            device = Device(name, route.layout.format or self._decoder.encoding)
+            self._cache.add(self._devices, device, self._sample.arrival)
+        if route.name is not None:
+            route.device = device
         return device
 
     def _make_room(self, out: list[Reading]) -> None:
-        evicted: Any = self._devices.evict()
-        while evicted is not None:
-            if evicted.waiting:
-                evicted.round.close(out, True)
-                del self._waiting[evicted]
-            evicted = self._devices.evict()
-
-    def _wait_for(self, device: Device) -> None:
-        device.waiting = True
-        self._waiting[device] = None
-        self.next_flush = min(self.next_flush, (floor(self._sample.arrival / TICK) + 1) * TICK)
-
-
-def _records(layout: Layout, tree: Any) -> list[tuple[Any, Any]]:
-    """Each record of a message, after the key that it stands under, if any."""
-    found = tree if layout.each is None else layout.each.find(tree)
-    records = []
-    for key, group in found.items() if layout.keyed and type(found) is dict else ((None, found),):
-        for record in group if type(group) is list else (group,):
-            if type(record) is dict:
-                records.append((key, record))
-    if len(records) > limits.MAX_RECORDS:
-        raise reasons.Skip(reasons.TOO_LARGE)
-    return records
+        while self._cache.room < 0:
+            entry = self._cache.next_to_go()
+            self._cache.remove(entry)
+            if isinstance(entry, Device):
+                device = entry
+                if device.round is not None:
+                    device.round.close(self._sample.arrival, out)
+                device.clear()

@@ -2,8 +2,8 @@ cimport cython
 
 from edgeclust.ingest.counter cimport Counter
 
-cdef double NAN, QUIET, LONGEST_WAIT, HOLD
-cdef long long TRUSTED
+cdef double NAN, QUIET, LONGEST_WAIT, HOLD, SLACK
+cdef long long TRUSTED, REGULAR
 cdef object make_reading
 
 
@@ -12,6 +12,8 @@ cdef class Column:
     cdef str name, feature, topic
     cdef Counter counter
     cdef double seen, value, raw, stamp, came, period
+    cdef long long streak
+    cdef int place
     cdef bint fresh, two_valued
 
     cdef bint echoes(self, double raw, str topic)
@@ -23,7 +25,7 @@ cdef class Round:
     cdef list _columns
     cdef tuple _names
     cdef Column _opener, _leader, _after_pause
-    cdef double _opened, _updated, _time, _pause
+    cdef double _opened, _updated, _time, _pause, _pause_before
     cdef long long _streak
     cdef bint _switched
 
@@ -33,7 +35,7 @@ cdef class Round:
     cdef bint is_ended_by(self, Column column) noexcept
     @cython.locals(pause=double)
     cdef void put(self, Column column, double value, double time, double arrival) noexcept
-    @cython.locals(column=Column, period=double, wait=double, expected=double)
+    @cython.locals(column=Column, period=double, expected=double)
     cdef bint is_over(self, double now)
-    @cython.locals(column=Column, values=list, any_value=bint)
-    cdef close(self, list out, bint after_quiet)
+    @cython.locals(column=Column, values=list, overdue=bint, lost=bint, hurried=bint, outdated=bint, any_value=bint)
+    cdef close(self, double now, list out)

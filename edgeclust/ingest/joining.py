@@ -1,14 +1,18 @@
 """Joins the fields that a device sends apart into whole readings."""
 
+from cython.cimports.libc.math import fabs
+
 from edgeclust.ingest.counter import Counter
 from edgeclust.ingest.fields import RATE_SUFFIX
 from edgeclust.records.messages import Reading
 
 NAN = float("nan")
 QUIET = 0.5  # seconds without a field that end a round
-LONGEST_WAIT = 15.0  # for a field that usually comes in the same round
+LONGEST_WAIT = 45.0  # for a field that usually comes in the same round
+SLACK = 1.5  # by which a period or a pause may exceed another, and still count as the same
 HOLD = 86400.0  # how long a value stands if nothing replaces it
 TRUSTED = 8  # rounds that one field must have led before its coming ends a round
+REGULAR = 4  # times on schedule, after which a field that fails to come is left out once, not held
 make_reading = Reading
 
 
@@ -20,6 +24,7 @@ class Column:
         self.feature = name + RATE_SUFFIX if counter else name
         self.counter = Counter() if counter else None
         self.seen = NAN
+        self.place = 0  # in the last sample that had it
         # The rest serves joining.
         self.value = NAN
         self.raw = NAN  # as it was sent: for a counter, the count
@@ -28,6 +33,7 @@ class Column:
         self.came = NAN
         self.period = NAN
         self.fresh = False  # it has come in the open round
+        self.streak = 0  # times that it came since it was last overdue
         self.two_valued = True  # only ever 0 or 1
 
     def echoes(self, raw: float, topic: str) -> bool:
@@ -49,7 +55,7 @@ class Round:
         self._opener: Column | None = None
         self._leader: Column | None = None
         self._after_pause: Column | None = None
-        self._opened = self._updated = self._time = self._pause = 0.0
+        self._opened = self._updated = self._time = self._pause = self._pause_before = 0.0
         self._streak = 0
         self._switched = False
 
@@ -68,6 +74,7 @@ class Round:
         if self._opener is None:
             self._opener = column
             self._opened = arrival
+            self._pause_before = pause
         if column is self._opener or pause > 2 * self._pause:
             self._after_pause = column
             self._pause = pause
@@ -82,39 +89,53 @@ class Round:
         column.fresh = True
 
     def is_over(self, now: float) -> bool:
-        """Whether it has been quiet, and no field that is as fast as the first is about to come."""
+        """Whether it has been quiet, and no field that is as fast as the first is about to come.
+
+        It does not wait through a longer pause than the one it began after, so rounds come to start at
+        the longest pause in a device's cycle.
+        """
         if self._opener is None:
             return True
-        if now - self._updated < QUIET:
+        if fabs(now - self._updated) < QUIET:
             return False
         period = self._opener.period
-        wait = LONGEST_WAIT if period > 2 * LONGEST_WAIT else period / 2
-        if not now - self._opened < wait:
+        if not 0 <= now - self._opened < min(LONGEST_WAIT, period) or period != period:
             return True
         for column in self._columns:
-            if not column.fresh and not column.period > 1.5 * period:
-                expected = column.came + (column.period if column.period > 0 else period)
-                if self._opened - wait < expected < self._opened + wait:
+            if not column.fresh and not column.period > SLACK * period:
+                expected = column.came + (column.period if column.period > period / SLACK else period)
+                if expected - self._updated < SLACK * self._pause_before and now < expected + period / 4:
                     return False
         return True
 
-    def close(self, out: list[Reading], after_quiet: bool) -> None:
+    def close(self, now: float, out: list[Reading]) -> None:
         """Appends the reading, if a round is open."""
         if self._opener is None:
             return
         values = []
         any_value = False
         for column in self._columns:
-            # After a switch, a held number belongs to the old state, and beside the new one would look wrong.
-            outdated = self._switched and not column.two_valued
-            if not column.fresh and (outdated or self._updated - column.came > HOLD):
-                column.value = NAN
-            column.fresh = False
+            if column.fresh:
+                column.fresh = False
+                column.streak += 1
+            else:
+                overdue = now - column.came >= column.period
+                lost = overdue and column.streak >= REGULAR
+                # After a switch, a held number belongs to the old state, and would look wrong beside the new.
+                outdated = self._switched and not column.two_valued
+                if overdue:
+                    column.streak = 0
+                if outdated or now - column.came > HOLD:
+                    column.value = NAN
+                if lost:
+                    values.append(NAN)
+                    continue
             values.append(column.value)
             any_value = any_value or column.value == column.value
         if any_value:
             out.append(make_reading(self._device, self._time, self._names, values))
-        self._streak = self._streak + 1 if self._after_pause is self._leader and not after_quiet else 0
+        hurried = now - self._updated < QUIET
+        self._streak = self._streak + 1 if hurried and self._after_pause is self._leader else 0
         self._leader = self._after_pause
         self._opener = None
         self._switched = False

@@ -1,7 +1,5 @@
 cimport cython
 
-cdef tuple KEY
-
 
 @cython.final
 cdef class Paths:
@@ -12,14 +10,22 @@ cdef class Paths:
 
 
 @cython.final
+cdef class _Placeholder:
+    cdef str before, with_slash
+    cdef tuple path
+    cdef bint is_key
+
+
+@cython.final
 cdef class Template:
     cdef readonly str fixed
-    cdef list _pieces
-    cdef str _fallback
+    cdef list _placeholders
+    cdef str _fallback, _ending
 
-    @cython.locals(parts=list, piece=tuple, text=str, found=bint)
+    @cython.locals(placeholder=_Placeholder, name=str, text=str, found=bint)
     cpdef str fill(self, object record, object key)
 
-@cython.locals(index=Py_ssize_t)
+@cython.locals(index=Py_ssize_t, members=dict)
 cdef object _follow(object tree, tuple path)
+@cython.locals(tags=dict, text=str)
 cdef str _as_text(object value)

@@ -5,13 +5,12 @@ from typing import Any
 
 from edgeclust.settings.ingest import PLACEHOLDER
 
-KEY = ("key",)
-
 
 def _follow(tree: Any, path: tuple[str, ...]) -> Any:
     for key in path:
         if type(tree) is dict:
-            tree = tree.get(key)
+            members = tree
+            tree = members.get(key)
         elif type(tree) is list and key.isdecimal() and len(key) < 6:
             index = int(key)
             tree = tree[index] if index < len(tree) else None
@@ -38,6 +37,14 @@ class Paths:
         return None
 
 
+class _Placeholder:
+    def __init__(self, before: str, slash: str, name: str) -> None:
+        self.before = before  # fixed text
+        self.with_slash = before + slash
+        self.path = tuple(name.split("."))
+        self.is_key = name == "key"
+
+
 class Template:
     """A name with `{placeholders}`. Those that the topic does not fill are looked up in each record.
 
@@ -49,7 +56,7 @@ class Template:
 
     def __init__(self, template: str, levels: Mapping[str, str], fallback: str) -> None:
         self._fallback = fallback
-        self._pieces: list[tuple[str, str, tuple[str, ...]]] = []  # fixed text, a slash or none, a path
+        self._placeholders: list[_Placeholder] = []
         parts = PLACEHOLDER.split(template)
         text = ""
         for index in range(1, len(parts), 2):
@@ -57,41 +64,35 @@ class Template:
             slash = "/" if literal.endswith("/") else ""
             text += literal.removesuffix("/")
             if name not in levels:
-                self._pieces.append((text, slash, tuple(name.split("."))))
+                self._placeholders.append(_Placeholder(text, slash, name))
                 text = ""
             elif levels[name]:
                 text += slash + levels[name]
-        text += parts[len(parts) - 1]
-        self.fixed = None if self._pieces else text
-        if text:
-            self._pieces.append((text, "", ()))
+        self._ending = text + parts[len(parts) - 1]
+        self.fixed = None if self._placeholders else self._ending
 
     def fill(self, record: Any, key: Any) -> str:
         """`key` is the record's own key, where a rule's `each` gives it one."""
-        parts = []
+        name = ""
         found = False
-        for piece in self._pieces:
-            if piece[0]:
-                parts.append(piece[0])
-            if piece[2]:
-                text = _as_text(key if key is not None and piece[2] == KEY else _follow(record, piece[2]))
-                if text:
-                    found = True
-                    if parts:
-                        parts.append(piece[1])
-                    parts.append(text)
-        return "".join(parts) if found else self._fallback
+        for placeholder in self._placeholders:
+            value = key if placeholder.is_key and key is not None else _follow(record, placeholder.path)
+            text = "" if value is None else _as_text(value)
+            if text:
+                found = True
+                name = f"{name}{placeholder.with_slash if name or placeholder.before else ''}{text}"
+            elif placeholder.before:
+                name += placeholder.before
+        return name + self._ending if found else self._fallback
 
 
 def _as_text(value: Any) -> str:
     if type(value) is str:
         return value
     if type(value) is dict:  # tags
-        return "/".join(
-            [
-                item if type(item) is str else _as_text(item)
-                for item in value.values()
-                if type(item) is not dict
-            ]
-        )
+        tags, text = value, ""
+        for item in tags.values():
+            if type(item) is not dict:
+                text = f"{text}/{_as_text(item)}" if text else _as_text(item)
+        return text
     return str(value) if type(value) is int or type(value) is float else ""

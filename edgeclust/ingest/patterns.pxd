@@ -8,14 +8,15 @@ cdef bint _fits(str text, list pieces, bint from_start, bint to_end)
 
 @cython.final
 cdef class _Level:
-    cdef int kind
+    cdef readonly int kind
     cdef str text
-    cdef list pieces
+    cdef readonly list pieces
 
 
 @cython.final
 cdef class TopicPattern:
     cdef list _levels
+    cdef str clue
 
     cpdef dict match(self, list levels)
     @cython.locals(level=_Level, end=Py_ssize_t, shortest=Py_ssize_t)

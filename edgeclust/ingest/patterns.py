@@ -45,6 +45,8 @@ class TopicPattern:
 
     def __init__(self, pattern: str) -> None:
         self._levels = [_Level(level) for level in pattern.split("/")]
+        pieces = [piece for level in self._levels if level.kind <= GLOB for piece in level.pieces]
+        self.clue = max(pieces, key=len, default="")  # a topic without this text cannot fit
 
     def match(self, levels: list[str]) -> dict[str, str] | None:
         """The named levels, or None if the topic does not fit."""

@@ -3,16 +3,18 @@
 from sys import getsizeof
 from typing import Any
 
-from edgeclust.ingest import limits, reasons
+from edgeclust.ingest import limits, reasons, rules
 from edgeclust.ingest.cache import Cache, Entry
+from edgeclust.ingest.device import Device
 from edgeclust.ingest.fields import Field, FieldPolicy
 from edgeclust.ingest.paths import Paths, Template
-from edgeclust.ingest.rules import Matcher, RuleBook, choose, setting, skip_reason
+from edgeclust.ingest.rules import Matcher, RuleBook, setting, skip_reason
 from edgeclust.ingest.sample import Sample
+from edgeclust.ingest.sparkplug import NAMESPACE
 
 NEVER_READ = ("edgeclust/", "$")
-ROUTE_BYTES = 400
-TEMPLATE_BYTES = 1000
+ROUTE_BYTES = 260
+TEMPLATE_BYTES = 1500
 LAYOUT_BYTES = 6000
 
 
@@ -37,20 +39,29 @@ class Layout:
         self.each = None if each is None else Paths([each.rstrip("*").rstrip(".")])
         self.values = Paths(values) if values and not bare else None
         self.times = Paths(times)
-        self.each_time = [Paths([path]) for path in times]
+        self._each_time = [Paths([path]) for path in times]
         self.policy = FieldPolicy(layers)
         self.root = Field("", False, False)
 
+    def time_of(self, record: Any) -> Paths | None:
+        """Where the record has its time."""
+        for times in self._each_time:
+            if times.find(record) is not None:
+                return times
+        return None
+
 
 class Route(Entry):
-    """One topic. `device` and `field` are None where each record gives its own, by a template."""
+    """One topic. `name`, its device's, and `field` are None where a template takes them from each record."""
 
     def __init__(self, topic: str, candidates: tuple[Matcher, ...]) -> None:
         Entry.__init__(self, topic, ROUTE_BYTES + 2 * getsizeof(topic))
         self.candidates = candidates
         self.skip = skip_reason(candidates, False)
         self.layout: Any = None
-        self.device: str | None = None
+        self.sparkplug = topic.startswith(NAMESPACE)
+        self.name: str | None = None
+        self.device: Device | None = None
         self.device_template: Any = None
         self.field: Field | None = None
         self.field_template: Any = None
@@ -61,18 +72,27 @@ class Route(Entry):
 
 
 class Router:
-    """Keeps routes within `budget` bytes. `learned` is the bytes of the layouts, which it never drops."""
+    """Keeps routes in the cache. `learned` is the bytes of the layouts, which only `start_over` drops."""
 
-    def __init__(self, book: RuleBook, budget: int) -> None:
+    def __init__(self, book: RuleBook, cache: Cache) -> None:
+        self._cache = cache
+        self._routes = self._cache.new_table()
+        self.start_over(book)
+
+    def start_over(self, book: RuleBook) -> None:
         self.learned = 0
         self._book = book
-        self._routes = Cache(budget)
         self._shared: dict[tuple[Matcher, ...], tuple[Matcher, ...]] = {}
         self._layouts: dict[tuple[tuple[Matcher, ...], str], Layout] = {}
+        for route in list(self._routes.values()):
+            self._cache.remove(route)
 
     def route(self, topic: str, now: float) -> Route:
-        route: Any = self._routes.get(topic, now)
-        return self._add(topic, now) if route is None else route
+        route: Route | None = self._routes.get(topic)
+        if route is None:
+            return self._add(topic, now)
+        self._cache.use(route, now)
+        return route
 
     def _add(self, topic: str, now: float) -> Route:
         if len(topic) > limits.MAX_TOPIC or topic.count("/") >= limits.MAX_LEVELS:
@@ -84,34 +104,30 @@ class Router:
         route = Route(topic, self._shared[candidates])
         if topic.startswith(NEVER_READ):
             route.skip = reasons.OWN
-        self._trim()
-        self._routes.add(route, now)
+        self._cache.add(self._routes, route, now)
         return route
 
-    def fit(self, route: Route, kind: str, tree: Any, sample: Sample) -> int:
+    def fit(self, route: Route, kind: str, tree: Any, sample: Sample) -> None:
         """Brings the route's decisions in line with this payload."""
         record = tree[0] if type(tree) is list else tree
         key_count = 0
         first_key = None
         if type(record) is dict:
-            key_count = len(record)
-            for first_key in record:  # noqa: B007
-                break
+            members = record
+            key_count = len(members)
+            if not (route.layout is not None and route.layout.keyed):
+                for first_key in members:  # noqa: B007
+                    break
         if key_count == route.key_count and kind is route.layout.kind and first_key == route.first_key:
-            return 0
-        chosen = choose(route.candidates, kind, record)
+            return
+        chosen = rules.choose(route.candidates, kind, record)
         route.key_count = -1
         if route.layout is None or kind is not route.layout.kind or chosen != route.layout.chosen:
             self._lay_out(route, chosen, kind, sample)
-        route.times = None
-        for times in route.layout.each_time:
-            if times.find(record) is not None:
-                route.times = times
-                break
+        route.times = route.layout.time_of(record)
         if type(first_key) is not str or len(first_key) <= limits.MAX_NAME:
             route.key_count = key_count
             route.first_key = first_key
-        return 0
 
     def _lay_out(self, route: Route, chosen: tuple[Matcher, ...], kind: str, sample: Sample) -> None:
         layout = self._layouts.get((chosen, kind))
@@ -122,7 +138,7 @@ class Router:
         parent, _, leaf = topic.rpartition("/")
         levels = {"topic": topic, "parent": parent or topic, "leaf": leaf}
         for matcher in reversed(chosen):
-            levels.update(matcher.levels_of(topic.split("/")) or {})
+            levels.update(matcher.levels_of(topic, topic.split("/")) or {})
         device = Template(layout.device, levels, topic)
         field = Template(layout.field, levels, "")
         sample.use(layout.policy, layout.join)
@@ -131,12 +147,9 @@ class Router:
         else:
             route.field = sample.child(layout.root, field.fixed) if field.fixed else layout.root
         route.field_template = field if field.fixed is None else None
-        route.device = topic if device.fixed == topic else device.fixed
+        route.device = None
+        route.name = topic if device.fixed == topic else device.fixed
         route.device_template = device if device.fixed is None else None
         route.layout = layout
         if device.fixed is None or field.fixed is None:
-            self._routes.charge(route, ROUTE_BYTES + TEMPLATE_BYTES + 2 * getsizeof(topic))
-
-    def _trim(self) -> None:
-        while self._routes.evict() is not None:
-            pass
+            self._cache.charge(route, ROUTE_BYTES + TEMPLATE_BYTES + 2 * getsizeof(topic))

@@ -30,18 +30,19 @@ class Matcher:
         self.built_in = built_in
         self.conditional = bool(rule.when or rule.payload)
         self.patterns = [TopicPattern(pattern) for pattern in rule.topics]
+        self._kind = rule.payload
         self._needed = [Paths([path]) for path in rule.when]
 
-    def levels_of(self, levels: list[str]) -> dict[str, str] | None:
+    def levels_of(self, topic: str, levels: list[str]) -> dict[str, str] | None:
         """The levels that the first fitting pattern names."""
         for pattern in self.patterns:
-            named = pattern.match(levels)
+            named = pattern.match(levels) if pattern.clue in topic else None
             if named is not None:
                 return named
         return None
 
     def accepts(self, kind: str, record: Any) -> bool:
-        if self.rule.payload and self.rule.payload != kind:
+        if self._kind is not None and self._kind != kind:
             return False
         for path in self._needed:  # noqa: SIM110 (a generator would cost more than the test)
             if path.find(record) is None:
@@ -71,7 +72,7 @@ class RuleBook:
         levels = topic.split("/")
         found = []
         for matcher in self._matchers:
-            if matcher.levels_of(levels) is not None:
+            if matcher.levels_of(topic, levels) is not None:
                 found.append(matcher)
                 if matcher.built_in and not matcher.conditional:
                     break
@@ -80,15 +81,12 @@ class RuleBook:
     def layers(self, chosen: Sequence[Matcher]) -> list[FieldRules]:
         """The lists of fields, from the most particular to the most general."""
         own = msgspec.structs.replace(self.settings, ignore=(*self.settings.ignore, *self.settings.time))
-        return [
-            *(matcher.field_rules() for matcher in chosen if not matcher.built_in),
-            own,
-            *(matcher.field_rules() for matcher in chosen if matcher.built_in),
-            conventions(),
-        ]
+        users = [matcher.field_rules() for matcher in chosen if not matcher.built_in]
+        built_in = [matcher.field_rules() for matcher in chosen if matcher.built_in]
+        return [*users, own, *built_in, conventions()]
 
 
-def choose(candidates: Sequence[Matcher], kind: str, record: Any) -> tuple[Matcher, ...]:
+def choose(candidates: tuple[Matcher, ...], kind: str, record: Any) -> tuple[Matcher, ...]:
     """Those that apply to this payload."""
     chosen = []
     for matcher in candidates:
@@ -101,8 +99,11 @@ def choose(candidates: Sequence[Matcher], kind: str, record: Any) -> tuple[Match
 
 def setting(chosen: Sequence[Matcher], name: str, default: Any) -> Any:
     """What the first rule that sets it says."""
-    values = (getattr(matcher.rule, name) for matcher in chosen)
-    return next((value for value in values if value is not None and value != ()), default)
+    for matcher in chosen:
+        value = getattr(matcher.rule, name)
+        if value is not None and value != ():
+            return value
+    return default
 
 
 def skip_reason(matchers: Sequence[Matcher], payload_known: bool) -> str | None:

@@ -1,5 +1,6 @@
 """Sparkplug B as records, with the aliases that births declare."""
 
+from collections.abc import Iterator
 from functools import cache
 from sys import getsizeof
 from typing import Any
@@ -7,26 +8,33 @@ from typing import Any
 import msgspec
 
 from edgeclust.ingest import reasons
-from edgeclust.ingest.limits import MAX_NAME, MAX_RECORDS
+from edgeclust.ingest.limits import MAX_DEPTH, MAX_NAME, MAX_RECORDS
 
 NAMESPACE = "spBv1.0/"
-SIGNED_BITS = {1: 8, 2: 16, 3: 32, 4: 64}  # by data type; these travel as unsigned numbers
+# By data type; these travel as unsigned numbers. An undeclared one is far likelier negative than huge.
+SIGNED_BITS = {0: 64, 1: 8, 2: 16, 3: 32, 4: 64}
 LAST_NUMERIC_TYPE = 11  # Boolean; text, dates, tables and arrays follow
+TEMPLATE_TYPE = 19
 METRIC_BYTES = 200
 BIRTH_BYTES = 700
-# The fields that we read out of sparkplug_b.proto: name, number and type.
-METRIC_FIELDS = (
-    ("name", 1, "BYTES"),
-    ("alias", 2, "UINT64"),
-    ("timestamp", 3, "UINT64"),
-    ("datatype", 4, "UINT32"),
-    ("is_null", 7, "BOOL"),
-    ("int_value", 10, "UINT32"),
-    ("long_value", 11, "UINT64"),
-    ("float_value", 12, "FLOAT"),
-    ("double_value", 13, "DOUBLE"),
-    ("boolean_value", 14, "BOOL"),
-)
+# What we read out of sparkplug_b.proto: each field's name, number and type. `metrics` repeats.
+SCHEMA = {
+    "Payload": (("timestamp", 1, "UINT64"), ("metrics", 2, ".Metric")),
+    "Template": (("metrics", 2, ".Metric"), ("is_definition", 5, "BOOL")),
+    "Metric": (
+        ("name", 1, "BYTES"),
+        ("alias", 2, "UINT64"),
+        ("timestamp", 3, "UINT64"),
+        ("datatype", 4, "UINT32"),
+        ("is_null", 7, "BOOL"),
+        ("int_value", 10, "UINT32"),
+        ("long_value", 11, "UINT64"),
+        ("float_value", 12, "FLOAT"),
+        ("double_value", 13, "DOUBLE"),
+        ("boolean_value", 14, "BOOL"),
+        ("template", 18, ".Template"),
+    ),
+}
 
 
 class Birth(msgspec.Struct):
@@ -60,11 +68,10 @@ class Sparkplug:
         else:
             self._births[sender] = birth
         by_time: dict[int, dict[str, Any]] = {}
-        for metric in message.metrics:
-            name = _name(metric) or birth.names.get(metric.alias)
-            if name:
-                values = by_time.setdefault(metric.timestamp or message.timestamp, {})
-                values[name] = _value(metric, metric.datatype or birth.types.get(name, 0))
+        for name, metric, time in _flattened(message.metrics, birth, message.timestamp):
+            if time not in by_time:
+                by_time[time] = {}
+            by_time[time][name] = _value(metric, metric.datatype or birth.types.get(name, 0))
         if message.metrics and not by_time and sender not in self._births:
             raise reasons.Skip(reasons.NO_BIRTH)
         if verb.endswith("BIRTH"):  # a birth is the state now, though each metric tells when it last changed
@@ -84,9 +91,8 @@ class Sparkplug:
             for other in [other for other in self._births if other.startswith(sender)]:
                 self._drop(other)
         birth = Birth()
-        for metric in metrics:
-            name = _name(metric)
-            if name and len(name) <= MAX_NAME and metric.datatype <= LAST_NUMERIC_TYPE:
+        for name, metric, _ in _flattened(metrics, birth, 0):
+            if metric.datatype <= LAST_NUMERIC_TYPE or metric.datatype == TEMPLATE_TYPE:
                 birth.types[name] = metric.datatype
                 if metric.HasField("alias"):
                     birth.names[metric.alias] = name
@@ -106,8 +112,22 @@ class Sparkplug:
             self._held -= self._births.pop(sender).size()
 
 
-def _name(metric: Any) -> str:
-    return str(metric.name, errors="replace")
+def _flattened(
+    metrics: Any, birth: Birth, time: int, parent: str = "", depth: int = 0
+) -> Iterator[tuple[str, Any, int]]:
+    """Each metric that has a name, with that and its time. A template's members follow it."""
+    if depth == MAX_DEPTH:
+        raise reasons.Skip(reasons.TOO_DEEP)
+    if len(metrics) > MAX_RECORDS:
+        raise reasons.Skip(reasons.TOO_LARGE)
+    for metric in metrics:
+        given = metric.name
+        name = parent + given.decode(errors="replace") if given else birth.names.get(metric.alias)
+        if name and len(name) <= MAX_NAME:
+            own_time = metric.timestamp or time
+            yield name, metric, own_time
+            if metric.HasField("template") and not metric.template.is_definition:
+                yield from _flattened(metric.template.metrics, birth, own_time, f"{name}/", depth + 1)
 
 
 def _value(metric: Any, datatype: int) -> float | None:
@@ -122,15 +142,17 @@ def _value(metric: Any, datatype: int) -> float | None:
 
 
 def _parse(payload: bytes) -> Any:
+    try:
+        return payload_class().FromString(payload)
+    except _decode_error():
+        raise reasons.Skip(reasons.UNREADABLE) from None
+
+
+def _decode_error() -> type[Exception]:
     from google.protobuf.message import DecodeError
 
-    try:
-        message = payload_class().FromString(payload)
-    except DecodeError:
-        raise reasons.Skip(reasons.UNREADABLE) from None
-    if len(message.metrics) > MAX_RECORDS:
-        raise reasons.Skip(reasons.TOO_LARGE)
-    return message
+    error: type[Exception] = DecodeError
+    return error
 
 
 @cache
@@ -140,18 +162,19 @@ def payload_class() -> Any:
 
     types = descriptor_pb2.FieldDescriptorProto
     file = descriptor_pb2.FileDescriptorProto(name="sparkplug.proto", syntax="proto2")
-    metric = file.message_type.add(name="Metric")
-    metric.oneof_decl.add(name="value")
-    for name, number, kind in METRIC_FIELDS:
-        field = metric.field.add(name=name, number=number, type=getattr(types, f"TYPE_{kind}"))
-        field.label = types.LABEL_OPTIONAL
-        if name.endswith("_value"):
-            field.oneof_index = 0
-    payload = file.message_type.add(name="Payload")
-    payload.field.add(name="timestamp", number=1, type=types.TYPE_UINT64, label=types.LABEL_OPTIONAL)
-    payload.field.add(
-        name="metrics", number=2, type=types.TYPE_MESSAGE, type_name=".Metric", label=types.LABEL_REPEATED
-    )
+    for message_name, fields in SCHEMA.items():
+        message = file.message_type.add(name=message_name)
+        for name, number, kind in fields:
+            label = types.LABEL_REPEATED if name == "metrics" else types.LABEL_OPTIONAL
+            field = message.field.add(name=name, number=number, label=label)
+            if kind.startswith("."):
+                field.type, field.type_name = types.TYPE_MESSAGE, kind
+            else:
+                field.type = getattr(types, f"TYPE_{kind}")
+            if name.endswith("_value"):
+                field.oneof_index = 0
+        if message_name == "Metric":
+            message.oneof_decl.add(name="value")
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
     return message_factory.GetMessageClass(pool.FindMessageTypeByName("Payload"))
