@@ -14,6 +14,7 @@ import tracemalloc
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
+from string import ascii_lowercase
 
 import cbor2
 import msgspec
@@ -178,7 +179,8 @@ def traffic(form: Format, devices: int, names: tuple[str, ...] = FIELDS) -> tupl
 def of_size(size: float) -> tuple[str, ...]:
     """Names for an object of numbers that is about `size` bytes long."""
     fields = max(1, round(size / 18))
-    return tuple(f"f{n}".ljust(round((size - 1) / fields) - 10, "x") for n in range(fields))
+    rng, length = random.Random(1), max(1, round((size - 1) / fields) - 10)
+    return tuple("".join(rng.choices(ascii_lowercase, k=length)) for _ in range(fields))
 
 
 def cost(warm: list[Message], timed: list[Message]) -> float:

@@ -10,8 +10,6 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from msgspec.structs import replace
-
 from edgeclust.cli.listening import add_seconds, listening
 from edgeclust.cli.options import add_settings, load_settings
 from edgeclust.errors import EdgeclustError, UsageError
@@ -74,8 +72,9 @@ def _write(batches: Iterator[list[Message]], output: Output) -> int:
     count, last, unflushed = 0, math.inf, False
     for batch in batches:
         for message in batch:
-            whole = len(message.payload) <= MAX_PAYLOAD
-            output.write(capture_line(message if whole else replace(message, payload=TOO_LARGE)))
+            if len(message.payload) > MAX_PAYLOAD:
+                message = Message(message.topic, TOO_LARGE, message.time, message.retain)
+            output.write(capture_line(message))
             last = message.time
         count += len(batch)
         if unflushed and not batch:

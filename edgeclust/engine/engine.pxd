@@ -2,6 +2,7 @@ cimport cython
 
 from edgeclust.engine.device cimport Device
 from edgeclust.ingest.ingest cimport Ingest
+from edgeclust.records.messages cimport Message, Reading
 from edgeclust.timeline cimport Timeline
 
 
@@ -19,10 +20,11 @@ cdef class Engine:
     cdef list _forgotten, _readings, _found
     cdef double _due, _deaf_time, _expire_at
 
-    @cython.locals(now=double)
+    @cython.locals(message=Message, now=double)
     cpdef list handle(self, messages)
     cdef _catch_up(self, double now)
+    @cython.locals(reading=Reading)
     cdef _observe_read(self, double arrived)
     @cython.locals(device=Device, names=tuple, values=list, time=double, footprint=Py_ssize_t)
-    cdef _observe(self, reading, double arrived)
+    cdef _observe(self, Reading reading, double arrived)
     cdef list _take_events(self)

@@ -24,4 +24,4 @@ cdef class Batch:
     @cython.locals(records=list, groups=dict)
     cdef list records(self, Layout layout, object tree, double arrival)
     @cython.locals(trees=list, record=Record)
-    cdef void _add_group(self, list records, Layout layout, object key, object group, double arrival)
+    cdef object _add_group(self, list records, Layout layout, object key, object group, double arrival)

@@ -23,7 +23,7 @@ cdef class Cache:
 
     cdef dict new_table(self)
     cdef add(self, dict table, Entry entry, double now)
-    cdef void use(self, Entry entry, double now)
+    cdef object use(self, Entry entry, double now)
     cdef charge(self, Entry entry, Py_ssize_t cost)
     cdef remove(self, Entry entry)
     cdef Entry next_to_go(self)

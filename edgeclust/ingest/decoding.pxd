@@ -3,7 +3,7 @@ cimport cython
 from edgeclust.ingest cimport numbers, senml
 
 cdef str OBJECT, LIST, VALUE, NUMBERS, SENML, INFLUX, JSON, TEXT
-cdef object decode_json
+cdef object decode_json, decode_senml
 
 
 @cython.final
@@ -14,6 +14,8 @@ cdef class Decoder:
     cdef object decode(self, bytes payload, double wall)
     cdef object _classify(self, object tree, double wall)
     cdef object _binary(self, bytes payload, int first)
-    @cython.locals(text=str, value=double)
+    @cython.locals(text=str)
     cdef object _text(self, bytes payload, double wall)
+    @cython.locals(value=double)
+    cdef object _numbers(self, bytes text)
     cdef object _assignments(self, str text)

@@ -2,6 +2,9 @@
 
 import json
 import re
+from functools import cache
+from importlib import import_module
+from io import BytesIO
 from typing import Any
 
 import msgspec
@@ -22,10 +25,14 @@ PADDING = " \t\r\n\0\ufeff"
 PAIR = re.compile(r"([A-Za-z_][\w.]{0,99}) ?= ?([^\s,;&=]{1,48})(?:[\s,;&]+|$)")
 FLOAT_SIZES = {0xCA: 5, 0xCB: 9, 0xF9: 3, 0xFA: 5, 0xFB: 9}  # a lone float of MessagePack or CBOR
 NOT_FINITE = re.compile(r"(?<=[:,\[]) ?[-+]?(?:nan|inf|infinity|ovf)(?=\s?[,\]}])", re.IGNORECASE)
-COSTLY_CBOR_TAGS = (2, 3, 4, 5, 30, 35, 36)  # huge numbers, regular expressions and MIME
+SENML_STARTS = (b'[{"bn"', b'[{"bt"', b'[{"bver"')
+# Huge numbers, regular expressions and MIME, which are costly to decode.
+UNREAD_CBOR_TAGS = dict.fromkeys((2, 3, 4, 5, 30, 35, 36), lambda *_: None)
 BROKEN = (ValueError, TypeError, OverflowError, msgspec.DecodeError)
 
 decode_json = msgspec.json.Decoder().decode
+_library = cache(import_module)  # loaded on first use, since most sites never need them
+decode_senml = senml.decode_json
 decode_msgpack = msgspec.msgpack.Decoder().decode
 
 
@@ -43,6 +50,11 @@ class Decoder:
             if first == 0x7B or first == 0x5B:  # { or [
                 self.encoding = JSON
                 try:
+                    if first == 0x5B and payload.startswith(
+                        SENML_STARTS
+                    ):  # typed decoding spares a dict for each value
+                        self.kind = SENML
+                        return senml.resolve(decode_senml(payload), wall)
                     tree = decode_json(payload)
                 except BROKEN:
                     return self._text(payload, wall)
@@ -71,7 +83,7 @@ class Decoder:
             self.kind = NUMBERS
         elif senml.is_senml(tree[0]):
             self.kind = SENML
-            return senml.resolve(tree, wall)
+            return senml.resolve(senml.entries(tree), wall)
         else:
             self.kind = LIST
         return tree
@@ -92,29 +104,33 @@ class Decoder:
         return _cbor(payload)
 
     def _text(self, payload: bytes, wall: float) -> Any:
-        text = payload.decode("utf-8", "replace")
         self.encoding = TEXT
         self.kind = VALUE
-        value = numbers.number(text)
-        if value == value:
-            return value
-        text = text.strip(PADDING)
+        if 0x2B <= payload[0] <= 0x39:  # a sign, a point or a digit, so there is nothing to strip
+            found = self._numbers(payload)
+            if found is not None:
+                return found
+        text = payload.decode("utf-8", "replace").strip(PADDING)
         if not text:
             raise reasons.Skip(reasons.EMPTY)
         if text[0] in "{[":
             self.encoding = JSON
             return self._classify(_lenient_json(text), wall)
         if "\ufffd" in text:
-            text = text.replace("\ufffd", "°")  # the one character that sensors send in Latin-1
-            if len(text) > limits.MAX_NAME or not text.isprintable():
-                raise reasons.Skip(reasons.UNREADABLE)
+            raise reasons.Skip(reasons.UNREADABLE)
         if "=" in text:
             return self._assignments(text)
+        return self._numbers(text.strip('"').encode())
+
+    def _numbers(self, text: bytes) -> Any:
+        """One number, a row of them, or None."""
+        value = numbers.number(text)
+        if value == value:
+            return value
         row = numbers.row(text)
         if row is not None:
             self.kind = NUMBERS
-            return row
-        return text.strip('"')
+        return row
 
     def _assignments(self, text: str) -> Any:
         pairs = _pairs(text)
@@ -147,8 +163,7 @@ def _pairs(text: str) -> dict[str, str] | None:
 
 def _influx(text: str) -> list[dict[str, Any]]:
     """The lines that are line protocol; a broken one drops only itself."""
-    from line_protocol_parser import LineFormatError, parse_line
-
+    parser = _library("line_protocol_parser")
     lines = text.split("\n", limits.MAX_RECORDS)
     if len(lines) > limits.MAX_RECORDS:
         raise reasons.Skip(reasons.TOO_LARGE)
@@ -157,25 +172,22 @@ def _influx(text: str) -> list[dict[str, Any]]:
         if line.count(",") > 2 * limits.MAX_FEATURES:
             raise reasons.Skip(reasons.TOO_MANY_FEATURES)
         try:
-            point = parse_line(line.strip())
-        except (LineFormatError, ValueError):
+            point = parser.parse_line(line.strip())
+        except (parser.LineFormatError, ValueError):
             continue
         if point:
-            point["tags"] = dict(sorted(point["tags"].items()))
+            if len(point["tags"]) > 1:
+                point["tags"] = dict(sorted(point["tags"].items()))
             points.append(point)
     return points
 
 
 def _cbor(payload: bytes) -> Any:
-    from io import BytesIO
-
-    import cbor2
-
+    cbor2 = _library("cbor2")
     stream = BytesIO(payload)
-    unread = dict.fromkeys(COSTLY_CBOR_TAGS, lambda *_: None)
     try:
         tree = cbor2.load(
-            stream, semantic_decoders=unread, value_sharing=False, max_depth=4 * limits.MAX_DEPTH
+            stream, semantic_decoders=UNREAD_CBOR_TAGS, value_sharing=False, max_depth=4 * limits.MAX_DEPTH
         )
     except cbor2.CBORError:
         raise reasons.Skip(reasons.UNREADABLE) from None

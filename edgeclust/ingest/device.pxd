@@ -5,10 +5,10 @@ from edgeclust.ingest.clock cimport Clock
 from edgeclust.ingest.fields cimport Field
 from edgeclust.ingest.joining cimport Column, Round
 from edgeclust.ingest.sample cimport Sample
+from edgeclust.records.messages cimport Reading
 
 cdef double NAN, UNSEEN
 cdef Py_ssize_t DEVICE_BYTES, COLUMN_BYTES, CLOCK_BYTES, ROUND_BYTES, _MAX_FEATURES
-cdef object make_reading
 
 
 @cython.final
@@ -26,10 +26,10 @@ cdef class Device(Entry):
     cdef object take(self, Sample sample, list out)
     @cython.locals(column=Column, field=Field)
     cdef _lose(self, Sample sample)
-    @cython.locals(column=Column, field=Field, index=Py_ssize_t)
+    @cython.locals(field=Field, index=Py_ssize_t)
     cdef bint _keeps_shape(self, Sample sample) noexcept
     @cython.locals(column=Column, field=Field, index=Py_ssize_t)
-    cdef void _reshape(self, Sample sample)
+    cdef object _reshape(self, Sample sample)
     @cython.locals(column=Column)
     cdef Column _add_column(self, Field field, double now)
     @cython.locals(column=Column, index=Py_ssize_t, values=list, rated=bint, rate=double)

@@ -18,7 +18,6 @@ COLUMN_BYTES = 150
 CLOCK_BYTES = 600
 ROUND_BYTES = 240
 _MAX_FEATURES = limits.MAX_FEATURES
-make_reading = Reading
 
 
 class Device(Entry):
@@ -74,17 +73,20 @@ class Device(Entry):
                 column.value = NAN
 
     def _keeps_shape(self, sample: Sample) -> bool:
-        if sample.count != self._width:
+        """Looks only at the names, which devices share and which so stay in the processor's cache."""
+        if self._names is None or sample.count != self._width:
             return False
         for index in range(self._width):
-            column, field = self._shape[index], sample.fields[index]
-            if column.name is not field.name:
+            field = sample.fields[index]
+            if self._names[index] is not field.feature:
                 return False
-            column.seen = sample.arrival
         return True
 
     def _reshape(self, sample: Sample) -> None:
         """Finds the sample's columns. A value that can have none is taken out of the sample."""
+        for index in range(0 if self._names is None else self._width):
+            column = self._shape[index]
+            column.seen = sample.arrival  # which `_keeps_shape` left undone
         self._width = 0
         self._names = None
         self._counts = False
@@ -96,7 +98,6 @@ class Device(Entry):
             if column is None or (column.place < self._width and self._shape[column.place] is column):
                 del sample.values[self._width]  # no room, or a second key that comes to the same name
                 continue
-            column.name = field.name
             column.seen = sample.arrival
             column.place = self._width
             self._counts = self._counts or column.counter is not None
@@ -115,7 +116,7 @@ class Device(Entry):
                 return None
             del self._columns[column.name]
             self.size -= _size_of(column)
-        column = self._columns[field.name] = Column(field.name, field.counter)
+        column = self._columns[field.name] = Column(field)
         self.size += _size_of(column)
         if self.round is not None:
             self.round.arrange(list(self._columns.values()))
@@ -136,9 +137,11 @@ class Device(Entry):
                     rated = rated or rate == rate
             if not rated:
                 return reasons.FIRST_COUNT
-        if self._names is None:
+        if self._names is None and self._width == sample.count:
+            self._names = sample.names()
+        elif self._names is None:
             self._names = tuple([column.feature for column in self._shape[: self._width]])
-        out.append(make_reading(self.key, sample.time, self._names, values))
+        out.append(Reading.of(self.key, sample.time, self._names, values))
         return None
 
     def _join(self, sample: Sample, out: list[Reading]) -> str | None:

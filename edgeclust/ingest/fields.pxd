@@ -3,7 +3,7 @@ cimport cython
 
 @cython.final
 cdef class Field:
-    cdef readonly str name
+    cdef readonly str name, feature
     cdef readonly bint ignored, counter
     cdef double weight
     cdef dict children

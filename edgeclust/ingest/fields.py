@@ -25,6 +25,7 @@ class Field:
 
     def __init__(self, name: str, ignored: bool, counter: bool) -> None:
         self.name = name
+        self.feature = name + RATE_SUFFIX if counter else name  # its name in readings
         self.ignored = ignored
         self.counter = counter
         self.weight = 1.0 + crc32(name.encode(errors="replace")) / 2.0**32  # its part in fingerprints

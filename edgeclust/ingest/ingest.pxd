@@ -8,6 +8,7 @@ from edgeclust.ingest.device cimport Device
 from edgeclust.ingest.fields cimport Field
 from edgeclust.ingest.routes cimport Layout, Route, Router
 from edgeclust.ingest.sample cimport Sample
+from edgeclust.records.messages cimport Message
 from edgeclust.timeline cimport Timeline
 
 cdef double NAN, INF, TICK
@@ -31,7 +32,8 @@ cdef class Ingest:
     cdef list _waiting
     cdef bint _failed
 
-    cpdef object read(self, message, list out)
+    cpdef object read(self, Message message, list out)
+    @cython.locals(message=Message)
     cpdef read_all(self, list messages, list out)
     @cython.locals(device=Device, tick=double, waiting=list)
     cpdef flush(self, double now, list out)
@@ -39,7 +41,7 @@ cdef class Ingest:
     cpdef forget(self, str name)
     cdef _relearn(self)
     @cython.locals(payload=bytes, arrival=double, route=Route, layout=Layout, kind=str, sample=Sample)
-    cdef object _read(self, message, list out)
+    cdef object _read(self, Message message, list out)
     @cython.locals(sample=Sample, records=list, record=Record)
     cdef object _read_batch(self, Route route, object tree, list out)
     @cython.locals(sample=Sample, layout=Layout, field=Field, device=Device, prefix=str)

@@ -1,10 +1,10 @@
 cimport cython
 
 from edgeclust.ingest.counter cimport Counter
+from edgeclust.records.messages cimport Reading
 
 cdef double NAN, QUIET, LONGEST_WAIT, HOLD, SLACK
 cdef long long TRUSTED, REGULAR
-cdef object make_reading
 
 
 @cython.final

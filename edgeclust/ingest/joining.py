@@ -3,7 +3,7 @@
 from cython.cimports.libc.math import fabs
 
 from edgeclust.ingest.counter import Counter
-from edgeclust.ingest.fields import RATE_SUFFIX
+from edgeclust.ingest.fields import Field
 from edgeclust.records.messages import Reading
 
 NAN = float("nan")
@@ -13,16 +13,15 @@ SLACK = 1.5  # by which a period or a pause may exceed another, and still count 
 HOLD = 86400.0  # how long a value stands if nothing replaces it
 TRUSTED = 8  # rounds that one field must have led before its coming ends a round
 REGULAR = 4  # times on schedule, after which a field that fails to come is left out once, not held
-make_reading = Reading
 
 
 class Column:
     """One feature of one device."""
 
-    def __init__(self, name: str, counter: bool) -> None:
-        self.name = name
-        self.feature = name + RATE_SUFFIX if counter else name
-        self.counter = Counter() if counter else None
+    def __init__(self, field: Field) -> None:
+        self.name: str = field.name
+        self.feature: str = field.feature
+        self.counter = Counter() if field.counter else None
         self.seen = NAN
         self.place = 0  # in the last sample that had it
         # The rest serves joining.
@@ -133,7 +132,7 @@ class Round:
             values.append(column.value)
             any_value = any_value or column.value == column.value
         if any_value:
-            out.append(make_reading(self._device, self._time, self._names, values))
+            out.append(Reading.of(self._device, self._time, self._names, values))
         hurried = now - self._updated < QUIET
         self._streak = self._streak + 1 if hurried and self._after_pause is self._leader else 0
         self._leader = self._after_pause

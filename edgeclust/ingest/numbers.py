@@ -1,5 +1,7 @@
 """Numbers and on/off states that come as text."""
 
+from functools import lru_cache
+
 from edgeclust.ingest import limits, reasons
 
 NAN = float("nan")
@@ -12,12 +14,12 @@ _MAX_FEATURES = limits.MAX_FEATURES
 ON = "on true yes open opened opening running active heat heating cool cooling wet detected unlocked"
 OFF = "off false no close closed closing stop stopped inactive idle dry clear locked"
 STATES = {
-    spelling: state
+    spelling.encode(): state
     for state, words in ((1.0, ON), (0.0, OFF))
     for word in words.split()
     for spelling in (word, word.upper(), word.title())
 }
-BLANK_CELLS = frozenset(["", "nan", "null", "none", "na", "n/a", "-"])
+BLANK_CELLS = frozenset(b",nan,null,none,na,n/a,-".split(b","))
 
 # A list, because "3 errors" and the id "12ab" have the shape of a number with a unit too.
 UNIT_WORDS = """
@@ -31,100 +33,101 @@ UNIT_WORDS = """
 """
 UNITS = frozenset(UNIT_WORDS.split())
 
+# Bytes, which compiled code reads much faster than characters.
+SPACE, PLUS, COMMA, MINUS, POINT, ZERO, NINE, COLON, SEMICOLON = b" +,-.09:;"
 
-def number(text: str) -> float:
+
+def number(text: bytes) -> float:
     """The value of a number, with or without a unit, or of an on/off word. Otherwise NaN.
 
-    >>> number("21.5 °C"), number("22,7"), number("-1.2e3"), number("ON")
+    >>> number("21.5 °C".encode()), number(b"22,7"), number(b"-1.2e3"), number(b"ON")
     (21.5, 22.7, -1200.0, 1.0)
-    >>> number("2.10.3"), number("000006412975"), number("3 errors")
+    >>> number(b"2.10.3"), number(b"000006412975"), number(b"3 errors")
     (nan, nan, nan)
     """
     return _number(text, 0, len(text))
 
 
-def row(text: str) -> list[float] | None:
+def row(text: bytes) -> list[float] | None:
     """Numbers with semicolons, commas or spaces between them. A few cells, such as a date, may be text.
 
-    >>> row("1.5,,-2"), row("noon; 1,5; 2,5"), row("1 2"), row("1 of 2")
+    >>> row(b"1.5,,-2"), row(b"noon; 1,5; 2,5"), row(b"1 2"), row(b"1 of 2")
     ([1.5, nan, -2.0], [nan, 1.5, 2.5], [1.0, 2.0], None)
     """
-    separator = ";" if ";" in text else "," if "," in text else " "
+    view, size = text, len(text)
+    separator = SPACE
+    for at in range(size):
+        if view[at] == SEMICOLON or (view[at] == COMMA and separator == SPACE):
+            separator = view[at]
     values: list[float] = []
-    start, size, numbers, words = 0, len(text), 0, 0
-    for end in range(size + 1):
-        letter = text[end] if end < size else separator
-        if letter != separator and (letter != "\t" or separator != " "):
+    start = numbers = words = 0
+    for at in range(size + 1):
+        if at < size and view[at] != separator and (separator != SPACE or view[at] > SPACE):
             continue
-        if end > start or separator != " ":
-            value = _number(text, start, end)
+        if at > start or separator != SPACE:
+            value = _number(view, start, at)
             if value == value:
                 numbers += 1
-            elif text[start:end].strip().lower() not in BLANK_CELLS:
+            elif text[start:at].strip().lower() not in BLANK_CELLS:
                 words += 1
-                if separator == " " or words > MAX_WORDS:
+                if separator == SPACE or words > MAX_WORDS:
                     return None
             if len(values) == _MAX_FEATURES:
                 raise reasons.Skip(reasons.TOO_MANY_FEATURES)
             values.append(value)
-        start = end + 1
+        start = at + 1
     return values if len(values) > 1 and numbers >= 2 * words else None
 
 
-def _number(text: str, start: int, end: int) -> float:
+def _number(text: bytes, start: int, end: int) -> float:
     if end - start > MAX_LENGTH:
         return NAN
-    while start < end and text[start] <= " ":
+    while start < end and text[start] <= SPACE:
         start += 1
-    while start < end and text[end - 1] <= " ":
+    while start < end and text[end - 1] <= SPACE:
         end -= 1
     if start == end:
         return NAN
-    first = text[start]
-    if first > "9":
+    if text[start] > NINE:
         return STATES.get(text[start:end], NAN)
-    whole = at = start + 1 if first in "+-" else start
+    whole = at = start + 1 if text[start] in (PLUS, MINUS) else start
     mark = -1  # where the decimal point or comma is
     digits, scale = 0.0, 1.0
     while at < end:
-        letter = text[at]
-        if "0" <= letter <= "9":
-            digits = 10 * digits + (ord(letter) - 48)
+        if ZERO <= text[at] <= NINE:
+            digits = 10 * digits + (text[at] - ZERO)
             scale = scale if mark < 0 else 10 * scale
-        elif letter in ".," and mark < 0:
+        elif mark < 0 and text[at] in (POINT, COMMA):
             mark = at
         else:
             break
         at += 1
     count = at - whole if mark < 0 else at - whole - 1
-    if count == 0 or (mark >= 0 and text[mark] == "," and (mark == whole or mark == at - 1)):
+    if count == 0 or (mark in (whole, at - 1) and text[mark] == COMMA):
         return NAN
-    if mark < 0 and (count > MAX_DIGITS or (count > MAX_PADDED and text[whole] == "0")):
+    if mark < 0 and (count > MAX_DIGITS or (count > MAX_PADDED and text[whole] == ZERO)):
         return NAN
     after = _after_exponent(text, at, end)
-    if after < end and not _is_unit(text, after, end):
+    if after < end and (
+        text[after] in (MINUS, COLON, POINT, COMMA, SEMICOLON) or not _is_unit(text[after:end])
+    ):
         return NAN
     if after > at or count > MAX_DIGITS:
-        return float(text[start:after].replace(",", "."))
-    return -digits / scale if first == "-" else digits / scale
+        return float(text[start:after].replace(b",", b"."))
+    return -digits / scale if text[start] == MINUS else digits / scale
 
 
-def _after_exponent(text: str, at: int, end: int) -> int:
-    if at + 1 >= end or text[at] not in "eE":
+def _after_exponent(text: bytes, at: int, end: int) -> int:
+    if at + 1 >= end or text[at] not in b"eE":
         return at
-    start = after = at + 2 if text[at + 1] in "+-" else at + 1
-    while after < end and "0" <= text[after] <= "9":
+    start = after = at + 2 if text[at + 1] in (PLUS, MINUS) else at + 1
+    while after < end and ZERO <= text[after] <= NINE:
         after += 1
     longest = 3 if start > at + 1 else 2  # "1E0042" is a hexadecimal id
     return after if start < after <= start + longest else at
 
 
-def _is_unit(text: str, start: int, end: int) -> bool:
-    while text[start] == " " or text[start] == "\xa0":
-        start += 1
-        if start == end:
-            return True
-    if text[start] in "-:.,;":  # a date, a time, a version or a row
-        return False
-    unit = text[start:end].lower()
-    return unit in UNITS or UNITS.issuperset(unit.replace("/", " ").split() or [unit])
+@lru_cache(maxsize=256)
+def _is_unit(text: bytes) -> bool:
+    unit = text.decode(errors="replace").replace("\ufffd", "°").lower()  # some send that sign in Latin-1
+    return UNITS.issuperset(unit.replace("/", " ").split() or [unit])

@@ -50,6 +50,6 @@ cdef class Router:
     @cython.locals(route=Route)
     cdef Route _add(self, str topic, double now)
     @cython.locals(key_count=Py_ssize_t, members=dict)
-    cdef void fit(self, Route route, str kind, object tree, Sample sample)
+    cdef object fit(self, Route route, str kind, object tree, Sample sample)
     @cython.locals(layout=Layout, device=Template, field=Template, matcher=Matcher)
     cdef _lay_out(self, Route route, tuple chosen, str kind, Sample sample)

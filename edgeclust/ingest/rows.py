@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import isnan, nan
 
 from edgeclust.ingest.counter import Counter
-from edgeclust.ingest.fields import RATE_SUFFIX, FieldPolicy
+from edgeclust.ingest.fields import FieldPolicy
 from edgeclust.ingest.rules import Matcher, RuleBook, skip_reason
 from edgeclust.records.messages import Reading
 from edgeclust.settings.ingest import IngestSettings
@@ -20,7 +20,7 @@ class _Columns:
         self.given = names
         self.kept = [index for index, field in enumerate(fields) if not field.ignored]
         fields = [fields[index] for index in self.kept]
-        self.names = tuple(field.name + RATE_SUFFIX * field.counter for field in fields)
+        self.names = tuple(field.feature for field in fields)
         self.counters = {f.name: counters.get(f.name) or Counter() for f in fields if f.counter}
         self.rates = [(at, self.counters[field.name]) for at, field in enumerate(fields) if field.counter]
         self.missing = frozenset(policy.missing)

@@ -4,7 +4,7 @@ from edgeclust.ingest cimport numbers
 from edgeclust.ingest.fields cimport Field, FieldPolicy
 
 cdef double NAN, LARGEST, NEAR_NOW
-cdef Py_ssize_t FIELD_BYTES, _MAX_DEPTH, _MAX_FEATURES, _MAX_ARRAY
+cdef Py_ssize_t FIELD_BYTES, SHAPE_BYTES, _MAX_DEPTH, _MAX_FEATURES, _MAX_ARRAY
 
 
 @cython.final
@@ -16,21 +16,24 @@ cdef class Sample:
     cdef Py_ssize_t count, _new_keys
     cdef long long learned
     cdef FieldPolicy _policy
+    cdef dict _names
 
     cdef inline void begin(self, str topic, double arrival, double wall) noexcept
     cdef inline void use(self, FieldPolicy policy, bint join) noexcept
-    cdef void collect(self, Field root, object tree)
+    cdef object collect(self, Field root, object tree)
+    cdef tuple names(self)
     @cython.locals(field=Field)
     cdef Field child(self, Field parent, object key)
     @cython.locals(name=str)
     cdef Field _learn(self, Field parent, object key)
     @cython.locals(members=dict, items=list, place=Py_ssize_t)
-    cdef void _visit(self, Field parent, object tree, Py_ssize_t depth)
+    cdef object _visit(self, Field parent, object tree, Py_ssize_t depth)
     @cython.locals(field=Field)
     cdef inline Field _child_at(self, Field parent, object key, Py_ssize_t place)
-    cdef inline void _visit_item(self, Field field, object item, Py_ssize_t depth)
+    cdef inline object _visit_item(self, Field field, object item, Py_ssize_t depth)
     @cython.locals(amount=double)
-    cdef inline void _take(self, Field field, object value)
+    cdef inline object _take(self, Field field, object value)
     cdef inline bint _is_value(self, Field field, double amount) except -1
 
+@cython.locals(text=str)
 cdef double _as_number(object value)

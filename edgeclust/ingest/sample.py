@@ -11,6 +11,7 @@ from edgeclust.ingest.fields import Field, FieldPolicy, is_name
 NAN = float("nan")
 LARGEST = 1e18  # beyond it a number is garbage, and its square overflows the models' single precision
 NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds or milliseconds, is a time
+SHAPE_BYTES = 150
 FIELD_BYTES = 400  # a Field, its place in its parent, and a share of the parents' tables
 
 # Module attributes of their own, which the compiler turns into C variables.
@@ -30,7 +31,8 @@ class Sample:
         self.fingerprint = 0.0
         self.stamp = self.latest = self.time = NAN
         self.timed = False  # whether `time` is the device's own
-        self.learned = 0  # bytes of all the Fields made so far
+        self.learned = 0  # bytes of all the Fields and names made so far
+        self._names: dict[tuple[Field, ...], tuple[str, ...]] = {}
         self.begin("", 0.0, 0.0)
         self.use(FieldPolicy([]), False)
 
@@ -56,6 +58,15 @@ class Sample:
             self._visit(root, tree, 0)
         elif not root.ignored:
             self._take(root if root.name else self.child(root, "value"), tree)
+
+    def names(self) -> tuple[str, ...]:
+        """The features of the values, as one tuple for all the devices that have them."""
+        fields = tuple(self.fields[: self.count])
+        names = self._names.get(fields)
+        if names is None:
+            names = self._names[fields] = tuple([field.feature for field in fields])
+            self.learned += SHAPE_BYTES + 16 * self.count
+        return names
 
     def child(self, parent: Field, key: object) -> Field:
         field = parent.children.get(key)
@@ -119,7 +130,8 @@ class Sample:
             return
         if self.count == _MAX_FEATURES:
             raise reasons.Skip(reasons.TOO_MANY_FEATURES)
-        self.fields[self.count] = field
+        if self.fields[self.count] is not field:
+            self.fields[self.count] = field
         self.count += 1
         if type(value) is not float:
             value = amount
@@ -137,7 +149,8 @@ class Sample:
 
 def _as_number(value: Any) -> float:
     if type(value) is str:
-        return numbers.number(value)
+        text = value
+        return numbers.number(text.encode("utf-8", "replace"))
     if not isinstance(value, int):
         return NAN
     try:

@@ -1,10 +1,12 @@
 cimport cython
 
 cdef double RELATIVE
-cdef dict LABELS
+cdef object as_tuple
 
 cpdef bint is_senml(dict first)
 
-@cython.locals(record=dict, values=dict, groups=dict, group=dict, base_time=double, base_value=double, base_sum=double,
-               time=double, last_time=double, device=str, label=str)
+@cython.locals(
+    records=list, values=dict, fields=tuple, bn=str, name=str, base_time=double, base_value=double,
+    base_sum=double, offset=double, time=double, last_time=double,
+)
 cpdef list resolve(list pack, double wall)

@@ -1,28 +1,60 @@
-"""What comes in from a broker, and what goes out to one."""
+"""What comes in from a broker, and what goes out to one.
+
+`Message` and `Reading` are compiled, unlike the other records, since several layers read each one.
+"""
 
 from msgspec import Struct
 
 
-class Message(Struct, frozen=True, gc=False):
+class Message:
     """One MQTT message as it was received. `time` is its arrival, in engine time."""
 
-    topic: str
-    payload: bytes
-    time: float
-    retain: bool = False
-    duplicate: bool = False
+    def __init__(
+        self, topic: str, payload: bytes, time: float, retain: bool = False, duplicate: bool = False
+    ) -> None:
+        self.topic = topic
+        self.payload = payload
+        self.time = time
+        self.retain = retain
+        self.duplicate = duplicate
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and self._fields() == other._fields()
+
+    def __repr__(self) -> str:
+        return f"Message{self._fields()}"
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.topic, self.payload, self.time, self.retain, self.duplicate
 
 
-class Reading(Struct, frozen=True, gc=False):
+class Reading:
     """One device's values at one time. A missing value is left out, or is NaN.
 
     Producers reuse one `names` tuple while the features stay the same, so it compares by identity.
     """
 
-    device: str
-    time: float
-    names: tuple[str, ...]
-    values: list[float]
+    def __init__(self, device: str, time: float, names: tuple[str, ...], values: list[float]) -> None:
+        self.device = device
+        self.time = time
+        self.names = names
+        self.values = values
+
+    @staticmethod
+    def of(device: str, time: float, names: tuple[str, ...], values: list[float]) -> "Reading":
+        """The constructor, without its Python call. Only compiled callers can reach it once compiled."""
+        made = Reading.__new__(Reading)
+        made.device, made.time, made.names, made.values = device, time, names, values
+        return made
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reading) and self._fields() == other._fields()
+
+    def __repr__(self) -> str:
+        return f"Reading{self._fields()}"
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.device, self.time, self.names, self.values
 
 
 class Publication(Struct, frozen=True):

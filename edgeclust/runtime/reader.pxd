@@ -1,5 +1,7 @@
 cimport cython
 
+from edgeclust.records.messages cimport Message
+
 cdef int PUBLISH, PUBACK_BYTE, RING
 cdef Py_ssize_t MAX_PACKET, LARGEST_PAYLOAD
 

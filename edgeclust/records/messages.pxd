@@ -1,0 +1,23 @@
+cimport cython
+
+
+@cython.final
+@cython.no_gc
+cdef class Message:
+    cdef readonly str topic
+    cdef readonly bytes payload
+    cdef readonly double time
+    cdef readonly bint retain, duplicate
+
+
+@cython.final
+@cython.no_gc
+cdef class Reading:
+    cdef readonly str device
+    cdef readonly double time
+    cdef readonly tuple names
+    cdef readonly list values
+
+    @staticmethod
+    @cython.locals(made=Reading)
+    cdef Reading of(str device, double time, tuple names, list values)
