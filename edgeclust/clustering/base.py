@@ -13,6 +13,7 @@ from edgeclust.clustering.modes import mode_of
 from edgeclust.clustering.naming import name_groups
 from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.online import Online
+from edgeclust.clustering.outliers import without_outliers
 from edgeclust.clustering.parameters import Parameters
 from edgeclust.records.summaries import Mode
 from edgeclust.records.views import Picture
@@ -138,7 +139,7 @@ class Clusterer(Online):
         density = Density(near, self.point_weight(), self.radius)
         for node in near.members:
             self.nodes.set_reach(node, self.radius + REACH * sqrt(density.square[node]))
-        return Hills(density, self.parameters.contrast).find(links, width)
+        return without_outliers(density, Hills(density, self.parameters.contrast).find(links, width))
 
     def _patience(self) -> int:
         """How many points may be learned before a single prediction needs the nodes grouped again."""

@@ -3,14 +3,14 @@ cimport cython
 from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef Py_ssize_t BALL_NODES, LATTICE_LEVELS
-cdef double BALL_POINTS, BALL_GROWTH, JUMP
+cdef Py_ssize_t LATTICE_LEVELS
+cdef double JUMP
 
 
 @cython.final
 cdef class Density:
     cdef readonly Neighbours near
-    cdef double[::1] points, scatter, mass, square, level
+    cdef double[::1] points, scatter, mass, square, level, fine_level, heavier, wider
     cdef readonly double total, dimension, chance
 
     @cython.locals(node=Py_ssize_t)
@@ -18,7 +18,7 @@ cdef class Density:
     @cython.locals(node=Py_ssize_t, mass=double, squares=double, taken=double)
     cdef void _fill_balls(self, double wanted, Py_ssize_t fewest_nodes)
     @cython.locals(node=Py_ssize_t, change=double[::1])
-    cdef void _calibrate(self, double[::1] small_mass, double[::1] small_square)
+    cdef void _calibrate(self, double[::1] small_mass, double[::1] small_square, double wanted)
     @cython.locals(node=Py_ssize_t, total=double)
     cdef list quartiles(self, double[::1] values, list members)
     cdef double between(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept

@@ -15,6 +15,7 @@ BALL_GROWTH = 0.7  # a ball holds this many points times the root of all points
 FEWEST_POINTS = 4.0  # in a cluster
 JUMP = 5.0  # a ball ends early at a gap this many times its radius
 LATTICE_LEVELS = 5
+DOUBT = 8.0  # with this many points squared, their own chance counts as much as that of random points
 
 
 class Density:
@@ -22,7 +23,8 @@ class Density:
 
     Measuring again in balls a third as heavy gives two things. How weight grows with radius is the data's
     own `dimension`, often far below the number of axes. How much the two levels differ is the `chance` in
-    a level, which is less for evenly spread points than for random ones.
+    a level, which is less for evenly spread points than for random ones. `fine_level` is that of the light
+    balls, and `heavier` and `wider` are each node's part in the dimension.
     """
 
     def __init__(self, near: Neighbours, point_weight: float, radius: float) -> None:
@@ -37,7 +39,9 @@ class Density:
         mass, square = self.mass, self.square
         self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
         self._fill_balls(wanted, BALL_NODES)
-        self._calibrate(mass, square)
+        self.fine_level = doubles(nodes.count)
+        self.heavier, self.wider = doubles(nodes.count), doubles(nodes.count)
+        self._calibrate(mass, square, wanted)
 
     def _weigh(self, point_weight: float, radius: float) -> None:
         nodes, members = self.near.nodes, self.near.members
@@ -64,23 +68,26 @@ class Density:
                 squares += taken * (square + self.scatter[other])
             self.mass[node], self.square[node] = mass, squares / mass
 
-    def _calibrate(self, small_mass: Doubles, small_square: Doubles) -> None:
+    def _calibrate(self, small_mass: Doubles, small_square: Doubles, wanted: float) -> None:
         members = self.near.members
         heavier = wider = 0.0
         for node in members:
-            heavier += self.points[node] * log(self.mass[node] / small_mass[node])
-            wider += self.points[node] * log(self.square[node] / small_square[node]) / 2
+            self.heavier[node] = self.points[node] * log(self.mass[node] / small_mass[node])
+            self.wider[node] = self.points[node] * log(self.square[node] / small_square[node]) / 2
+            heavier += self.heavier[node]
+            wider += self.wider[node]
         self.dimension: float = self.near.nodes.dimensions
         if wider > 0:
             self.dimension = max(1.0, min(self.dimension, heavier / wider))
         change = doubles(len(self.level))
         for node in members:
             self.level[node] = log(self.mass[node]) - self.dimension / 2 * log(self.square[node])
-            change[node] = (
-                log(small_mass[node]) - self.dimension / 2 * log(small_square[node]) - self.level[node]
-            )
+            self.fine_level[node] = log(small_mass[node]) - self.dimension / 2 * log(small_square[node])
+            change[node] = self.fine_level[node] - self.level[node]
         low, _, high = self.quartiles(change, members)
-        self.chance = (high - low) / 1.35  # the deviation of a normal distribution with those quartiles
+        measured = (high - low) / 1.35  # the deviation of a normal distribution with those quartiles
+        doubt = DOUBT / (DOUBT + sqrt(self.total))
+        self.chance = (1 - doubt) * measured + doubt * sqrt(2 / wanted)
 
     def quartiles(self, values: Doubles, members: list[int]) -> list[float]:
         """Of a value that each node has, counted once for each of its points."""

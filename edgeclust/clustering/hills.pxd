@@ -5,7 +5,7 @@ from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 from edgeclust.clustering.unions cimport Unions
 
-cdef double INF
+cdef double INF, SHALLOWEST, SUMMIT_CHANCES
 
 
 @cython.final
@@ -13,7 +13,7 @@ cdef class Hills:
     cdef Density density
     cdef Unions unions
     cdef double contrast
-    cdef double[::1] points, levels, balls
+    cdef double[::1] points, levels, balls, summits, heavier, wider
     cdef int[::1] stands, starts, ends
     cdef list link_levels
 
@@ -24,10 +24,10 @@ cdef class Hills:
     cdef void _descend(self)
     cdef bint _stands_above(self, Py_ssize_t hill, double level)
     cdef double _height(self, Py_ssize_t hill) noexcept
+    cdef double _proven_height(self, Py_ssize_t hill) noexcept
     cdef void _join(self, Py_ssize_t hill, Py_ssize_t other) noexcept
     cdef void _join_weak_borders(self)
     cdef void _add_border(self, dict borders, Py_ssize_t start, Py_ssize_t end, double weight, double levels)
     @cython.locals(one=Py_ssize_t, other=Py_ssize_t, depth=double)
     cdef double _margin(self, tuple pair, tuple border)
-    @cython.locals(fence=double)
-    cdef list _without_outliers(self, list hill)
+    cdef double _thinness(self, Py_ssize_t one, Py_ssize_t other) noexcept

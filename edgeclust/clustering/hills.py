@@ -13,8 +13,8 @@ INF = float("inf")
 SHALLOWEST = 0.3  # in log density: a dip of a quarter is no valley, however many points show it
 BORDER_CHANCES = 1.2
 LENGTH_CHANCES = 0.4  # the longer a hill, the more places it has for a chance dip
-FENCE = 3.0  # Tukey's far fence, in interquartile ranges
-THINNEST = 1.6  # in log density: the rim of a flat cluster is a few times thinner than its middle
+CHAIN_CHANCES = 2.0
+SUMMIT_CHANCES = 1.4
 
 
 class Hills:
@@ -31,6 +31,8 @@ class Hills:
             doubles(nodes.count),
             doubles(nodes.count),
         )
+        self.heavier, self.wider = doubles(nodes.count), doubles(nodes.count)
+        self.summits = doubles(nodes.count)  # the greatest height that any part has proven
         self.stands = ints(nodes.count)
         self.link_levels: list[float] = []
 
@@ -41,6 +43,8 @@ class Hills:
             self.points[node] = density.points[node]
             self.levels[node] = density.points[node] * density.level[node]
             self.balls[node] = density.points[node] / density.mass[node]
+            self.heavier[node], self.wider[node] = density.heavier[node], density.wider[node]
+            self.summits[node] = self._proven_height(node)
             nodes.aim(node)
             for place in range(min(width, links.sizes[node])):
                 other = links.other(node, place)
@@ -54,9 +58,7 @@ class Hills:
         self._join_weak_borders()
         fewest = min(FEWEST_POINTS, self.density.total / 2)
         hills = self.unions.groups(self.density.near.members)
-        return [
-            self._without_outliers(hill) for hill in hills if self.points[self.unions.root(hill[0])] >= fewest
-        ]
+        return [hill for hill in hills if self.points[self.unions.root(hill[0])] >= fewest]
 
     def _descend(self) -> None:
         """Takes the links from densest to thinnest. Two hills that meet become one unless both stand out."""
@@ -79,12 +81,18 @@ class Hills:
     def _height(self, hill: int) -> float:
         return self.levels[hill] / self.points[hill]
 
+    def _proven_height(self, hill: int) -> float:
+        return self._height(hill) - SUMMIT_CHANCES * self.density.chance / sqrt(self.balls[hill])
+
     def _join(self, hill: int, other: int) -> None:
         self.unions.join(hill, other)
         self.points[hill] += self.points[other]
         self.levels[hill] += self.levels[other]
         self.balls[hill] += self.balls[other]
+        self.heavier[hill] += self.heavier[other]
+        self.wider[hill] += self.wider[other]
         self.stands[hill] |= self.stands[other]
+        self.summits[hill] = max(self.summits[hill], self.summits[other], self._proven_height(hill))
 
     def _join_weak_borders(self) -> None:
         """A chance dip in a ring passes for a valley at one spot, but not over the whole border."""
@@ -113,11 +121,14 @@ class Hills:
     def _margin(self, pair: tuple[int, int], border: tuple[float, float]) -> float:
         """By how much a border is deeper than chance explains."""
         one, other = pair
-        depth: float = min(self._height(one), self._height(other)) - border[1] / border[0]
+        depth: float = min(self.summits[one], self.summits[other]) - border[1] / border[0]
         chances = BORDER_CHANCES + LENGTH_CHANCES * log(1 + min(self.balls[one], self.balls[other]))
+        chances += CHAIN_CHANCES * self._thinness(one, other)
         return depth - self.contrast * chances * self.density.chance
 
-    def _without_outliers(self, hill: list[int]) -> list[int]:
-        low, middle, high = self.density.quartiles(self.density.level, hill)
-        fence = min(low - FENCE * (high - low), middle - THINNEST)
-        return [node for node in hill if self.density.level[node] >= fence]
+    def _thinness(self, one: int, other: int) -> float:
+        """From 0 for solid hills to 1 for chains, which any chance gap cuts right through."""
+        solid = 2.0 if self.density.near.nodes.dimensions <= 2 else 3.0
+        wider = self.wider[one] + self.wider[other]
+        dimension = (self.heavier[one] + self.heavier[other]) / wider if wider > 0 else solid
+        return max(0.0, min(1.0, solid - dimension))
