@@ -45,7 +45,7 @@ def _description(description: Description, now: datetime) -> Iterator[Renderable
 
     def feature_row(index: int) -> Row:
         name = description.features[index]
-        usual = [f"{number(mode.center[index])} ± {number(mode.spread[index], 2)}" for mode in modes]
+        usual = [_usual(mode.center[index], mode.spread[index]) for mode in modes]
         return name, number(state.values[name]) if name in state.values else "", *usual
 
     hidden = len(description.modes) - len(modes)
@@ -63,3 +63,7 @@ def _description(description: Description, now: datetime) -> Iterator[Renderable
 
     headers = ("Id", "Kind", "State", ">Ago", "What")
     yield from listing("Recent incidents", headers, description.incidents, incident_row, None)
+
+
+def _usual(center: float | None, spread: float | None) -> str:
+    return "" if center is None or spread is None else f"{number(center)} ± {number(spread, 2)}"

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from edgeclust.records.events import Event
-from edgeclust.records.summaries import Mode
 from edgeclust.records.views import DeviceState
 
 MAX_CONTROL_BYTES = 64 * 1024
@@ -87,12 +86,21 @@ class Listing(Struct, frozen=True):
     more: bool
 
 
+class DescribedMode(Struct, frozen=True):
+    """A mode as JSON carries it, with null for a feature that it never saw."""
+
+    id: int
+    weight: float
+    center: tuple[float | None, ...]
+    spread: tuple[float | None, ...]
+
+
 class Description(Struct, frozen=True):
     """The answer to `describe`. `incidents` holds the last event of each recent one, newest first."""
 
     state: DeviceState
     features: tuple[str, ...]
-    modes: tuple[Mode, ...]
+    modes: tuple[DescribedMode, ...]
     incidents: list[Event]
 
 

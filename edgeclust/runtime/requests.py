@@ -10,7 +10,7 @@ import msgspec
 from edgeclust.detect.policy import matches
 from edgeclust.engine.engine import Engine
 from edgeclust.errors import UsageError
-from edgeclust.records.control import Description, Listing, Outcome, Request
+from edgeclust.records.control import DescribedMode, Description, Listing, Outcome, Request
 from edgeclust.records.events import Incident
 from edgeclust.settings.spelling import suggestion
 from edgeclust.text import duration
@@ -61,7 +61,8 @@ def _describe(errand: Errand) -> Description:
     name = _one(errand)
     detail = errand.engine.detail(name)
     recent = [past.closed or past.opened for past in islice(errand.history(name), RECENT_INCIDENTS)]
-    return Description(detail.state, detail.features, detail.modes, recent)
+    modes = msgspec.convert(detail.modes, tuple[DescribedMode, ...], from_attributes=True)
+    return Description(detail.state, detail.features, modes, recent)
 
 
 def _summaries(errand: Errand) -> Outcome:

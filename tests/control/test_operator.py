@@ -135,6 +135,14 @@ def test_every_request(start, command, broker, out):
     assert {each["device"]: each["warm_up"] for each in devices} == {"site/freezer-0": 0, "site/freezer-2": 1}
 
 
+def test_a_mode_that_lacks_a_feature_is_described(start, command, broker, out):
+    start(ENABLED)
+    idle, running = b'{"power": 1.%d}', b'{"power": 90.%d, "flow": 5}'
+    broker.send([("pump", (running if step % 40 < 15 else idle) % (step % 7)) for step in range(400)])
+    out.wait_readings(400)
+    assert "5 ± " in command("ask", "describe", "pump")
+
+
 def test_a_long_list_comes_whole(start, command, broker, out):
     start(ENABLED)
     broker.send(freezers(600, range(1)))
