@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     with listening(settings.broker, args.seconds or math.inf, progress=not piped) as batches:
         try:
             with _open(path) as output:
-                count = _write(batches, output)
+                count = write_batches(batches, output)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -67,7 +67,7 @@ def _open(path: Path) -> AbstractContextManager[Output]:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _write(batches: Iterator[list[Message]], output: Output) -> int:
+def write_batches(batches: Iterator[list[Message]], output: Output) -> int:
     """Flushes whenever the broker is quiet, so that the file can be read while it grows."""
     count, last, unflushed = 0, math.inf, False
     for batch in batches:

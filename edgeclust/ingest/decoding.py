@@ -25,6 +25,7 @@ PADDING = " \t\r\n\0\ufeff"
 PAIR = re.compile(r"([A-Za-z_][\w.]{0,99}) ?= ?([^\s,;&=]{1,48})(?:[\s,;&]+|$)")
 FLOAT_SIZES = {0xCA: 5, 0xCB: 9, 0xF9: 3, 0xFA: 5, 0xFB: 9}  # a lone float of MessagePack or CBOR
 NOT_FINITE = re.compile(r"(?<=[:,\[]) ?[-+]?(?:nan|inf|infinity|ovf)(?=\s?[,\]}])", re.IGNORECASE)
+CBOR_MARK = b"\xd9\xd9\xf7"
 SENML_STARTS = (b'[{"bn"', b'[{"bt"', b'[{"bver"')
 # Huge numbers, regular expressions and MIME, which are costly to decode.
 UNREAD_CBOR_TAGS = dict.fromkeys((2, 3, 4, 5, 30, 35, 36), lambda *_: None)
@@ -178,6 +179,8 @@ def _influx(text: str) -> list[dict[str, Any]]:
         if point:
             if len(point["tags"]) > 1:
                 point["tags"] = dict(sorted(point["tags"].items()))
+            fields = reversed(point["fields"].items())  # the library gives them last first
+            point["fields"] = {key: item for key, item in fields if type(item) is not str or item.isalpha()}
             points.append(point)
     return points
 
@@ -185,6 +188,7 @@ def _influx(text: str) -> list[dict[str, Any]]:
 def _cbor(payload: bytes) -> Any:
     cbor2 = _library("cbor2")
     stream = BytesIO(payload)
+    stream.seek(3 * payload.startswith(CBOR_MARK))  # under any tag, the library gives read-only types
     try:
         tree = cbor2.load(
             stream, semantic_decoders=UNREAD_CBOR_TAGS, value_sharing=False, max_depth=4 * limits.MAX_DEPTH

@@ -34,7 +34,7 @@ cdef class Device(Entry):
     cdef Column _add_column(self, Field field, double now)
     @cython.locals(column=Column, index=Py_ssize_t, values=list, rated=bint, rate=double)
     cdef object _emit(self, Sample sample, list out)
-    @cython.locals(column=Column, index=Py_ssize_t, raw=double, ends=bint, news=bint)
+    @cython.locals(column=Column, index=Py_ssize_t, raw=double, source=Py_ssize_t, ends=bint, news=bint)
     cdef object _join(self, Sample sample, list out)
 
 cdef Py_ssize_t _size_of(Column column)

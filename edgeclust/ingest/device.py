@@ -14,7 +14,7 @@ from edgeclust.records.messages import Reading
 NAN = float("nan")
 UNSEEN = 86400.0  # seconds after which a feature gives up its place, if another needs it
 DEVICE_BYTES = 560
-COLUMN_BYTES = 150
+COLUMN_BYTES = 190
 CLOCK_BYTES = 600
 ROUND_BYTES = 240
 _MAX_FEATURES = limits.MAX_FEATURES
@@ -147,11 +147,12 @@ class Device(Entry):
     def _join(self, sample: Sample, out: list[Reading]) -> str | None:
         assert self.round is not None
         ends = news = False
+        source = hash(sample.topic)
         for index in range(self._width):
             column = self._shape[index]
             if sample.timed and sample.stamp < column.stamp <= sample.arrival:
                 return self._emit(sample, out)  # late: it must not replace newer values, or mix with them
-            if not column.echoes(sample.values[index], sample.topic):
+            if not column.echoes(sample.values[index], source):
                 news = True
                 ends = ends or self.round.is_ended_by(column)
         if not news:
@@ -160,10 +161,10 @@ class Device(Entry):
             self.round.close(sample.arrival, out)
         for index in range(self._width):
             column, raw = self._shape[index], sample.values[index]
-            if column.echoes(raw, sample.topic):
+            if column.echoes(raw, source):
                 continue
             column.raw = raw
-            column.topic = sample.topic
+            column.source = source
             column.stamp = sample.stamp if sample.timed else NAN
             if column.counter is not None:
                 raw = column.counter.rate(raw, sample.time, sample.timed)

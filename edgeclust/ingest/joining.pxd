@@ -9,14 +9,15 @@ cdef long long TRUSTED, REGULAR
 
 @cython.final
 cdef class Column:
-    cdef str name, feature, topic
+    cdef str name, feature
+    cdef Py_ssize_t source
     cdef Counter counter
     cdef double seen, value, raw, stamp, came, period
     cdef long long streak
     cdef int place
     cdef bint fresh, two_valued
 
-    cdef bint echoes(self, double raw, str topic)
+    cdef bint echoes(self, double raw, Py_ssize_t source) noexcept
 
 
 @cython.final

@@ -27,7 +27,7 @@ class Column:
         # The rest serves joining.
         self.value = NAN
         self.raw = NAN  # as it was sent: for a counter, the count
-        self.topic = ""
+        self.source = 0  # a hash of the topic
         self.stamp = NAN
         self.came = NAN
         self.period = NAN
@@ -35,9 +35,9 @@ class Column:
         self.streak = 0  # times that it came since it was last overdue
         self.two_valued = True  # only ever 0 or 1
 
-    def echoes(self, raw: float, topic: str) -> bool:
+    def echoes(self, raw: float, source: int) -> bool:
         """Whether this is the round's value again, by another way: a second gateway, or a second format."""
-        return self.fresh and raw == self.raw and topic != self.topic
+        return self.fresh and raw == self.raw and source != self.source
 
 
 class Round:

@@ -12,7 +12,7 @@ NAN = float("nan")
 LARGEST = 1e18  # beyond it a number is garbage, and its square overflows the models' single precision
 NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds or milliseconds, is a time
 SHAPE_BYTES = 150
-FIELD_BYTES = 400  # a Field, its place in its parent, and a share of the parents' tables
+FIELD_BYTES = 480  # a Field, its place in its parent, and a share of the parents' tables
 
 # Module attributes of their own, which the compiler turns into C variables.
 _MAX_DEPTH = limits.MAX_DEPTH
