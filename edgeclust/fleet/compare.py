@@ -13,7 +13,7 @@ from edgeclust.fleet.peers import MIN_GROUP, peer_groups
 from edgeclust.fleet.results import OddDevice, PeerGroup
 
 YOUNG = 0.02  # with less than this share of its peers' readings, a device has not yet shown all it does
-MAX_GROUPS = 500
+MAX_GROUPS = 2000
 MAX_AVERAGES = 300
 
 

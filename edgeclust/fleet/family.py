@@ -71,11 +71,16 @@ class Family:
         """
         edges = side * self.centers + margin * self.spreads
         levels = np.empty_like(self.means)
-        for feature, column in enumerate(edges.T):
-            order = np.lexsort((-column, self.owners))
-            # Each member's weights add up to 1, so its part of the running sum starts at its place.
-            reached = np.searchsorted(np.cumsum(self.weights[order]), np.arange(len(levels)) + share)
-            levels[:, feature] = side * column[order[reached]]
+        counts = np.bincount(self.owners)
+        for count in np.unique(counts):  # members with as many modes make one block
+            rows = counts[self.owners] == count
+            block = edges[rows].reshape(-1, count, len(self.features)).transpose(0, 2, 1)
+            order = np.argsort(-block)
+            shares = np.take_along_axis(self.weights[rows].reshape(-1, 1, count), order, axis=2).cumsum(
+                axis=2
+            )
+            reached = np.take_along_axis(order, (shares < share).sum(axis=2, keepdims=True), axis=2)
+            levels[counts == count] = side * np.take_along_axis(block, reached, axis=2)[:, :, 0]
         return levels
 
     def modes_of(self, member: int) -> tuple[Mode, ...]:

@@ -5,7 +5,7 @@ import numpy as np
 from edgeclust.fleet.family import Family, Floats, Places
 
 LEAST_WEIGHT = 0.05  # a rarer mode may be a start-up, or not yet seen by the peers
-CANDIDATES = 15
+CANDIDATES, SAMPLE = 15, 200  # members
 ROUNDS = 3
 
 
@@ -22,7 +22,8 @@ def matched_modes(group: Family) -> list[Places]:
     counts = np.bincount(owners)
     usual = np.flatnonzero(counts == np.bincount(counts[counts > 0]).argmax())
     candidates = [points[owners == member] for member in usual[:: len(usual) // CANDIDATES + 1]]
-    typical = min(candidates, key=lambda own: float(_distances(points, own).min(axis=0).mean()))
+    sample = points[np.isin(owners, np.unique(owners)[:: len(counts) // SAMPLE + 1])]
+    typical = min(candidates, key=lambda own: float(_distances(sample, own).min(axis=0).mean()))
     for _ in range(ROUNDS):
         nearest = _distances(points, typical).argmin(axis=0)
         typical = np.array([np.median(points[nearest == mode], axis=0) for mode in np.unique(nearest)])

@@ -9,6 +9,7 @@ from edgeclust.records.summaries import Mode
 POINTS = 2000
 POINTS_PER_DEVICE = 50
 MAX_NODES = 128
+CONTRAST = 1.5  # deeper valleys than by default, since peers that differ a little make a mode lumpy
 LEAST_SHARE = 0.01
 
 
@@ -25,7 +26,7 @@ def merged_modes(group: Family) -> tuple[Mode, ...]:
     owners = group.owners[rows]
     places = (readings - group.means[owners]) / (group.swings[owners] + group.resolution() / 10)
 
-    model = SNCStream(max_nodes=MAX_NODES, scale=1.0)
+    model = SNCStream(max_nodes=MAX_NODES, scale=1.0, contrast=CONTRAST)
     model.learn_many(places)
     labels = model.predict_many(places)
 
