@@ -12,7 +12,8 @@ from edgeclust.fleet.reach import beyond, usual
 from edgeclust.records.events import Blame
 from edgeclust.text import number
 
-NOISES = 2.0  # it must also be off by this many times a mode's own spread
+SWING_SHARE = 0.4  # to matter, an average must be off by this share of a typical swing, and by the noise
+NOISES = 1.5  # and a mode by this many times its own spread
 SWING_RATIO = 3.0  # a swing must also be this many times wider or narrower than is typical
 OFTEN, AT_TIMES = 0.2, 0.04  # shares of a device's time
 MIN_RELATED = 30  # devices that it takes to tell how two features go together
@@ -67,7 +68,7 @@ def _comparisons(group: Family) -> Iterator[Comparison]:
     """The plainest to explain come first."""
     resolution, noise = group.resolution(), NOISES * group.noise()
     means = group.means
-    scores = np.abs(beyond(means, means, np.maximum(resolution, noise)))
+    scores = np.abs(beyond(means, means, np.maximum(SWING_SHARE * resolution, group.noise())))
     yield Comparison("{name} averages {value}; {peers} average {usual}", means, usual(means), scores)
 
     yield from _modes(group, noise)

@@ -19,7 +19,8 @@ MAX_GROUPS = 256  # in a family
 FINEST = 0.15  # in the units of `_positions`: closer devices are never told apart
 VALLEY_DEPTH = 4.0  # how many times denser than between two groups it must be on both sides
 VALLEY_CERTAINTY = 2.2  # between the square roots of those counts, whose noise is 0.5 each
-SPLINTER_SHARE, SPLINTER_SIZE = 0.08, 15  # the most devices that are taken to share a fault
+SPLINTER_SIZE = 15  # the most devices that are taken to share a fault, or 1% of a crowd if that is more
+NAMED_SHARE, NAMELESS_SHARE = 0.125, 0.06  # and never more than this share of it
 SAME, DIFFERENT = 0.7, 3.0  # in a group's deviations
 
 
@@ -73,9 +74,10 @@ def _join_alike(family: Family, parts: list[Places]) -> list[Places]:
 
 
 def _is_splinter(family: Family, few: Crowd, many: Crowd, named: bool) -> bool:
-    """A few devices beside very many share a fault, if their name, or all but one feature, is the same."""
+    """A few beside very many share a fault if they have the same name, swings, or all but one feature."""
     count, others = len(few.places), len(many.places)
-    if count > min(SPLINTER_SHARE * others, max(SPLINTER_SIZE, others / 100)):
+    share = NAMED_SHARE if named else NAMELESS_SHARE
+    if count > min(share * others, max(SPLINTER_SIZE, others / 100)):
         return False
     unlike = np.abs(np.median(_deviations(family, few.places, many), axis=0)) > DIFFERENT
     means, swings = np.split(unlike, 2)

@@ -29,7 +29,8 @@ def beyond(values: Floats, peers: Floats, least: Floats) -> Floats:
     middle = np.median(ordered, axis=0)
     trimmed = _trimmed(count)
     rank = NormalDist().inv_cdf((count - trimmed - 0.375) / (count + 0.25))  # in deviations
-    steps = DEVIATIONS * (1 + SMALL_GROUP / count) / rank
+    caution = 1 + SMALL_GROUP / count
+    steps = caution * DEVIATIONS / rank
     low, high = ordered[trimmed] - least / 100, ordered[-1 - trimmed] + least / 100
     half, chance, most = (high - low) / 2, CHANCE_SKEW / count**0.5, MAX_SKEW**rank
     skew = np.log((high - middle) / (middle - low))
@@ -39,7 +40,7 @@ def beyond(values: Floats, peers: Floats, least: Floats) -> Floats:
         growth = np.clip(np.exp(lean), 1.001, most)
         first = half * np.maximum(1 + np.tanh(lean / 2), 0.7)
         extent: Floats = first * (growth**steps - 1) / (growth - 1)
-        return np.maximum(extent, least)
+        return np.maximum(extent, caution * least)
 
     # Sizes scatter by factors, so positive values may reach that far if they lean, or are too few to tell.
     factor = np.sqrt(np.divide(high, low, np.ones_like(low), where=low > 0))

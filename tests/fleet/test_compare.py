@@ -64,7 +64,7 @@ def test_like_devices_under_different_names_are_one_group():
 
 def test_devices_that_share_a_fault_do_not_become_a_group():
     batch = coolers("freezer", 10, degrees=-10, watts=200)
-    assert named(coolers("freezer", 190) + batch) == names(batch)
+    assert named(coolers("freezer", 90) + batch) == names(batch)
 
 
 def test_a_small_kind_of_its_own_is_not_odd():
@@ -74,6 +74,12 @@ def test_a_small_kind_of_its_own_is_not_odd():
 def test_a_fault_in_one_mode_is_found_though_the_average_hides_it():
     _, [odd] = compared(coolers("freezer", 200) + coolers("freezer", 1, watts=140))
     assert odd.message.startswith("power is 1") and "in that mode" in odd.message
+
+
+def test_a_compressor_that_runs_twice_as_much_is_found():
+    [busy] = coolers("freezer", 1)
+    busy["clusters"][0]["weight"], busy["clusters"][1]["weight"] = 0.2, 0.8
+    assert named([*coolers("freezer", 200), busy]) == names([busy])
 
 
 @pytest.mark.parametrize(("count", "found"), [(3, 0), (6, 1), (12, 1)])

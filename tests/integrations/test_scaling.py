@@ -6,12 +6,12 @@ from pathlib import Path
 from edgeclust.cli.main import main
 from tests.rig import freezers, thaw, wait_for
 
-BRIDGE = Path(__file__).parents[2] / "config" / "mosquitto-bridge.conf"
+CONFIG = Path(__file__).parents[2] / "config"
 
 
 def bridged_site(site, central, node):
     """The shipped configuration, with what its first lines say to put in."""
-    config = BRIDGE.read_text().replace("shed", node)
+    config = (CONFIG / "mosquitto-bridge.conf").read_text().replace("shed", node)
     config = config.replace("central.example.org:8883", central.tls_url.removeprefix("mqtts://"))
     config = config.replace("bridge_capath /etc/ssl/certs", f"bridge_cafile {central.certificates}/ca.crt")
     local = site.broker(config=config.splitlines(), persistent=True)
@@ -21,7 +21,8 @@ def bridged_site(site, central, node):
 
 def test_bridged_sites_show_in_the_fleet_and_outlast_an_outage(site, capsys):
     logins = dict.fromkeys(["north", "south"], "change-me")
-    central = site.broker(users=logins, anonymous=True, tls=True, persistent=True)
+    acl = "topic readwrite #\n" + (CONFIG / "mosquitto.acl").read_text()  # the first is for the test itself
+    central = site.broker(users=logins, anonymous=True, acl=acl, tls=True, persistent=True)
     north, south = (bridged_site(site, central, node) for node in logins)
     heard = site.listener(central, ["#"])
     wait_for("both sites", lambda: all(heard.json(f"edgeclust/{n}/status").get("time") for n in logins))
