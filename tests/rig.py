@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import socket
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from edgeclust.settings.links import LinkSettings
 
 NODE = "shed"
 PATIENCE = 40.0
+LEARNED = 400  # readings of each freezer
 COMMAND = [sys.executable, "-m", "edgeclust"]
 
 
@@ -30,6 +32,11 @@ def wait_for(what, condition, seconds=PATIENCE):
         assert time.monotonic() < deadline, f"waited {seconds:g} s for {what}"
         time.sleep(0.01)
     return value
+
+
+def patched(code):
+    """The command line, after `code` has run in it: to shorten a wait, or to slow or break a part."""
+    return [sys.executable, "-c", f"{code}\nimport runpy; runpy.run_module('edgeclust', run_name='__main__')"]
 
 
 def freezer(number, step, warmer=0.0):
@@ -49,7 +56,7 @@ def freezers(count, steps):
     return [freezer(number, step) for step in steps for number in range(count)]
 
 
-def thaw(number, step=400):
+def thaw(number, step=LEARNED):
     return [freezer(number, step + n, warmer=25) for n in range(10)]
 
 
@@ -181,6 +188,18 @@ class Listener:
     def wait_state(self, state):
         wait_for(f"status {state}", lambda: self.json("status").get("state") == state)
 
+    def wait_problem(self, words):
+        wait_for(f"the problem {words!r}", lambda: words in " ".join(self.json("status").get("problems", ())))
+
+    def wait_healthy(self):
+        wait_for("no problems", lambda: self.json("status").get("problems") == [])
+
+    def wait_opened(self, *numbers):
+        """Until these freezers, and no others, have opened one anomaly each."""
+        names = sorted(f"site/freezer-{number}" for number in numbers)
+        wait_for(f"incidents on {names}", lambda: {event["device"] for event in self.opened()} >= set(names))
+        assert sorted({event["id"]: event["device"] for event in self.opened()}.values()) == names
+
     def wait_readings(self, count):
         wait_for(f"{count} readings", lambda: self.json("status").get("readings", 0) >= count)
 
@@ -189,7 +208,7 @@ class Listener:
             while self._open:
                 for message in self._visitor.receive(0.05):
                     name = message.topic.removeprefix(f"edgeclust/{NODE}/")
-                    if message.topic.startswith("edgeclust/") and message.topic.endswith("/event"):
+                    if re.fullmatch("edgeclust/[^/]+/event", message.topic):
                         self.events.append(msgspec.json.decode(message.payload))
                     self.messages.append(message)
                     self.latest[name] = message.payload
@@ -205,7 +224,11 @@ class Daemon(subprocess.Popen):
         return self.log_path.read_text()
 
     def wait_log(self, text):
-        wait_for(f"{text!r} in {self.log_path}", lambda: text in self.log())
+        wait_for(f"{text!r} in {self.log_path}", lambda: self.poll() is not None or text in self.log())
+        assert text in self.log()
+
+    def peak_mib(self):
+        return int(Path(f"/proc/{self.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
     def stop(self):
         self.terminate()
@@ -242,6 +265,14 @@ class Site(ExitStack):
         self._daemons += 1
         daemon = Daemon(arguments, self.folder / f"daemon-{self._daemons}.log", **options)
         self.callback(daemon.crash)
+        return daemon
+
+    def trained(self, broker, out, count, *settings, url=None, **options):
+        """A daemon that has learned `count` freezers, as the listener `out` saw."""
+        daemon = self.daemon(url or broker, *settings, **options)
+        out.wait_state("online")
+        broker.send(freezers(count, range(LEARNED)))
+        out.wait_readings(count * LEARNED)
         return daemon
 
     def certificates(self):

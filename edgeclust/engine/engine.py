@@ -23,7 +23,7 @@ from edgeclust.records.views import DeviceDetail, DeviceState
 from edgeclust.settings.schema import Settings
 from edgeclust.timeline import Timeline
 
-INGEST_SHARE = 0.12  # of the budget; the rest is for devices
+INGEST_SHARE = 0.15  # of the budget; the rest is for devices
 FAULTS_BEFORE_RELEARNING = 3
 READINGS_WORTH_SAVING = 10
 EXPIRY_INTERVAL = 3600.0

@@ -8,7 +8,6 @@ import logging
 import math
 import select
 import signal
-import time
 from collections.abc import Callable
 from contextlib import closing
 
@@ -33,7 +32,7 @@ from edgeclust.runtime.reader import Receipts
 from edgeclust.runtime.store import Store
 from edgeclust.runtime.systemd import Service
 from edgeclust.runtime.uplink import Uplink
-from edgeclust.runtime.waiter import Waiter
+from edgeclust.runtime.waiter import Waiter, pause
 from edgeclust.runtime.window import Window, parts
 from edgeclust.settings.schema import Settings
 
@@ -115,9 +114,8 @@ class Daemon:
             events = engine.handle(self._intake.receive(now))
         if events or ready or now >= self._due or engine.messages >= self._tick_after or self._is_unsettled():
             self._attend(events, ready, now)
-        pause = self._intake.acknowledge(now)
-        if pause:
-            time.sleep(max(0.0, min(pause, self._due - now)))
+        if gather := self._intake.acknowledge(now):
+            pause(max(0.0, min(gather, self._due - now)))
         elif self._sensor_socket >= 0 and not self._intake.link.session:
             self._due = now
 
@@ -175,7 +173,7 @@ class Daemon:
     def _hear_upstream(self, now: float) -> list[Publication]:
         messages = self._uplink.receive(now)
         answers = []
-        if session := self._uplink.take_new_session():
+        if session := self._uplink.take_new_session(now):
             self._intake.link.retry_now()  # it is often the same broker, and the status waits for both
             self._intake.link.advance(now)
             self._health.send_soon(now, 0)
@@ -234,9 +232,9 @@ class Daemon:
 
     def _as_far_as_reloadable(self, new: Settings) -> Settings:
         old = self._settings
-        kept = replace(
-            new, node=old.node, state=old.state, limits=replace(new.limits, memory_mb=old.limits.memory_mb)
-        )
+        state = replace(new.state, dir=old.state.dir)
+        limits = replace(new.limits, memory_mb=old.limits.memory_mb)
+        kept = replace(new, node=old.node, state=state, limits=limits)
         if kept != new:
             log.warning("A change of node, state.dir or limits.memory_mb takes effect at the next restart")
         return kept

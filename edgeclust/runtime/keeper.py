@@ -88,6 +88,8 @@ class Keeper:
             self._store.record(incident)
 
     def _snapshot_interval(self) -> float:
+        if chosen := self._engine.settings.state.save_interval:
+            return chosen
         affordable = self._snapshot_bytes / SNAPSHOT_BYTES_PER_SECOND
         return min(max(affordable, SHORTEST_SNAPSHOT_INTERVAL), LONGEST_SNAPSHOT_INTERVAL)
 
@@ -128,7 +130,8 @@ class Keeper:
     def _start_afresh(self, now: float) -> None:
         damage = self._store.damage
         aside = self._store.set_aside()
-        self._damage, self._damaged_at = f"the store was damaged ({damage}), and is set aside as {aside}", now
+        fate = f"set aside as {aside}" if aside.exists() else "begun anew"
+        self._damage, self._damaged_at = f"the store was damaged ({damage}), and is {fate}", now
         log.error("T%s; going on with what could be read", self._damage[1:])
         self._urgent |= dict.fromkeys(name for name, one in self._engine.devices.items() if one.exported)
         self._outbox.write_again()

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 FIRST_RETRY = 0.2
 LONGEST_RETRY = 30.0
 RETRY_GROWTH = 1.5
-KEEP_ALIVE_INTERVAL = 2.0
+KEEP_ALIVE_LOOKS = 10  # in each keepalive
 
 Attempt = SimpleQueue[Stream | OSError | EdgeclustError]
 
@@ -148,11 +148,11 @@ class Link:
             raise outcome
         self._attempt = None
         self.session = Session(outcome, self.settings, self._identity, self._receipts)
-        self.due, self._deadline = now + KEEP_ALIVE_INTERVAL, now + CONNECT_TIMEOUT
+        self.due, self._deadline = now + self.settings.keepalive / KEEP_ALIVE_LOOKS, now + CONNECT_TIMEOUT
 
     def _tend(self, session: Session, now: float) -> None:
         if now >= self.due:
-            self.due = now + KEEP_ALIVE_INTERVAL
+            self.due = now + self.settings.keepalive / KEEP_ALIVE_LOOKS
             session.keep_alive()
         if not session.connected:
             if now > self._deadline:

@@ -19,7 +19,7 @@ cdef class Receipts:
 @cython.final
 cdef class Reader:
     cdef str _ignored
-    cdef public bytearray packets
+    cdef readonly list packets
     cdef public long long repeats
     cdef bint _has_properties
     cdef Receipts _receipts

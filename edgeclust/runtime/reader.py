@@ -51,7 +51,7 @@ class Reader:
 
     def __init__(self, has_properties: bool, receipts: Receipts, ignored: str = "") -> None:
         self._ignored = ignored
-        self.packets = bytearray()
+        self.packets: list[bytes] = []
         self.repeats = 0
         self._has_properties = has_properties
         self._receipts = receipts
@@ -102,7 +102,7 @@ class Reader:
         if end > size:
             return start
         if not is_publish:
-            self.packets += data[start:end]
+            self.packets.append(data[start:end])
             return end
         self._take_publish(data, first, body, end, length > MAX_PACKET, now, messages)
         self._to_skip = max(0, body + length - size)

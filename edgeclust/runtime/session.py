@@ -18,6 +18,8 @@ from edgeclust.settings.links import LinkSettings
 SESSION_EXPIRY = 7 * 86400
 MAX_IN_FLIGHT = 20
 PINGRESP = b"\xd0\x00"
+PUBACK = 0x40
+TOO_LARGE = "Packet too large"
 
 
 class RefusedError(ConnectionError):
@@ -44,8 +46,8 @@ class Subscription(NamedTuple):
 class _Pipe:
     """What paho takes for its socket: it reads the packets that the reader left, and writes to memory."""
 
-    def __init__(self, incoming: bytearray) -> None:
-        self.incoming = incoming
+    def __init__(self) -> None:
+        self.incoming = bytearray()
         self.outgoing = bytearray()
 
     def recv(self, size: int) -> bytes:
@@ -82,7 +84,7 @@ class Session:
         self._limits: Properties | None = None
         self._heard = False
         self._failure: OSError | None = None
-        self._pipe = _Pipe(self.reader.packets)
+        self._pipe = _Pipe()
         self._client = self._connect(link, identity)
 
     def receive(self, now: float) -> list[Message]:
@@ -90,8 +92,8 @@ class Session:
         data = self.stream.receive()
         self._heard = self._heard or bool(data)
         messages = self.reader.feed(data, now)
-        if self._pipe.incoming:
-            self._let_paho_read()
+        while self.reader.packets:
+            self._let_paho_read(self.reader.packets.pop(0))
         return messages
 
     def flush(self) -> None:
@@ -104,11 +106,10 @@ class Session:
         self.stream.send(acks)
 
     def keep_alive(self) -> None:
-        """Call it every few seconds."""
+        """Call it several times in each keepalive."""
         if self._heard and self.connected:  # an answer to a ping can be stuck behind a backlog
             self._heard = False
-            self._pipe.incoming += PINGRESP
-            self._let_paho_read()
+            self._let_paho_read(PINGRESP)
         self._client.loop_misc()
 
     def publish(self, publication: Publication) -> int:
@@ -172,12 +173,17 @@ class Session:
         client.connect("unused", keepalive=link.keepalive, **options)
         return client
 
-    def _let_paho_read(self) -> None:
+    def _let_paho_read(self, packet: bytes) -> None:
+        # Mosquitto's message_size_limit answers with a code that paho does not allow in a PUBACK.
+        too_large = packet[0] == PUBACK and packet[4:5] == b"\x95"
+        self._pipe.incoming += packet[:4] + b"\x80" + packet[5:] if too_large else packet
         try:
             while self._pipe.incoming and not self._failure:
                 self._client.loop_read()
         except Exception as error:  # paho meets a malformed packet with whatever its parser raises
             self._failure = ProtocolError(f"a packet is malformed ({type(error).__name__})")
+        if too_large:
+            self.answers[int.from_bytes(packet[2:4])] = TOO_LARGE
 
     def _raise_failure(self) -> None:
         if self._failure:

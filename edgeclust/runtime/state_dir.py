@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from edgeclust.errors import EdgeclustError, UsageError
+from edgeclust.runtime.waiter import pause
 from edgeclust.settings.schema import Settings
 
 LOCK_PATIENCE = 1.0  # a daemon that was just killed, or a command that reads the store, lets go sooner
@@ -46,7 +47,7 @@ def lock(folder: Path, descriptor: int, *, shared: bool = False) -> None:
         except BlockingIOError:
             if time.monotonic() > deadline:
                 raise InUseError(f"another edgeclust is using the state directory {folder}") from None
-            time.sleep(0.05)
+            pause(0.05)
 
 
 def make(folder: Path) -> None:

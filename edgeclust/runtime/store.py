@@ -20,6 +20,7 @@ MAX_INCIDENTS = 2000
 UNWRITTEN_HISTORY_BYTES = 2**20  # while the disk fails
 PAGE_OF_INCIDENTS = 20
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is gone
+FAILURES = (sqlite3.Error, UnicodeDecodeError)  # the last: its message quotes a garbled schema
 
 Table = Literal["value", "device", "outbox", "incident"]
 TABLES: tuple[Table, ...] = ("value", "device", "outbox", "incident")
@@ -116,9 +117,9 @@ class Store:
         readable = _newest(self._history())
         self.close()
         aside = self.path.with_name(f"damaged-{time.time_ns()}.db")
-        with suppress(FileNotFoundError):
-            self._log_file().rename(f"{aside}-wal")
-        self.path.rename(aside)
+        for old, new in (self._log_file(), f"{aside}-wal"), (self.path, aside):
+            with suppress(FileNotFoundError):
+                old.rename(new)
         self.damage = ""
         self._written.clear()
         self._changes = {("value", key): value for key, value in self._values.items()}
@@ -138,7 +139,7 @@ class Store:
         try:
             self._db = sqlite3.connect(f"{self.path.absolute().as_uri()}?{options}", uri=True)
             found = self._db.executescript(READING).execute("PRAGMA user_version").fetchone()[0]
-        except sqlite3.Error as error:
+        except FAILURES as error:
             self.close()
             self._note(error)
             if not self.damage:
@@ -154,6 +155,9 @@ class Store:
 
     def _open_to_write(self) -> sqlite3.Connection:
         if self._db and self._writable:
+            if not self.path.exists():  # SQLite would go on writing to it
+                self.damage = "it was deleted"
+                raise sqlite3.OperationalError(self.damage)
             return self._db
         self.close()  # first, since the last to close deletes the log, and a reader cannot tell it is not
         try:
@@ -192,11 +196,13 @@ class Store:
                     yield rowid, key, data
                 else:
                     self.damage = "a record fails its checksum"
-        except sqlite3.Error as error:
+        except FAILURES as error:
             self.damage = str(error)
 
-    def _note(self, error: sqlite3.Error) -> None:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
+    def _note(self, error: Exception) -> None:
+        if isinstance(error, UnicodeDecodeError):
+            self.damage = "its schema is garbled"
+        elif getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
             self.damage = str(error)
 
     def _log_file(self) -> Path:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import time
 from collections import deque
 from collections.abc import Callable
 
@@ -13,7 +12,8 @@ from edgeclust.records.status import Status
 from edgeclust.runtime.allowance import Allowance
 from edgeclust.runtime.link import Link
 from edgeclust.runtime.outbox import Letter, Outbox
-from edgeclust.runtime.session import Identity, Session, Subscription
+from edgeclust.runtime.session import TOO_LARGE, Identity, Session, Subscription
+from edgeclust.runtime.waiter import pause
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
 
@@ -27,6 +27,8 @@ FIRST_RETRY = 1.0
 LONGEST_RETRY = 60.0
 REFUSAL_SHOWN = 600.0
 GOODBYE_SECONDS = 2.0
+HOPELESS = (TOO_LARGE, "Payload format invalid", "Topic name invalid")  # no second try could do better
+HANG_UPS_PER_UPDATE = 3
 
 
 def status_publication(node: str, status: Status) -> Publication:
@@ -44,6 +46,7 @@ class Uplink:
         self._session: Session | None = None
         self._unanswered: dict[int, Letter | Publication] = {}  # by packet id
         self._first: deque[Publication] = deque(maxlen=MAX_FIRST)
+        self._suspects: deque[Letter | Publication | None] = deque(maxlen=HANG_UPS_PER_UPDATE)
         self._allowance = Allowance(BURST, PER_SECOND)
         self._retry = 0.0
         self._retry_at = -math.inf
@@ -67,11 +70,13 @@ class Uplink:
                 self._settle(self._unanswered.pop(mid), session.answers.pop(mid), now)
         return messages
 
-    def take_new_session(self) -> Session | None:
+    def take_new_session(self, now: float) -> Session | None:
         """Gives each session once, when it is ready. What the last one left unanswered is sent again."""
         session = self.link.session if self.link.ready else None
         if session is self._session:
             return None
+        if self._session:
+            self._suspect(next(iter(self._unanswered.values()), None), now)
         self._session = session
         self._unanswered.clear()
         self._first.clear()
@@ -112,7 +117,7 @@ class Uplink:
             if not self._unanswered and self.due == math.inf:
                 self.link.hang_up()
                 return
-            time.sleep(0.005)
+            pause(0.005)
             self.receive(now)
 
     def problem(self, now: float) -> str:
@@ -129,14 +134,15 @@ class Uplink:
     def _publish(self, session: Session, item: Letter | Publication, now: float) -> None:
         try:
             self._unanswered[session.publish(_publication(item))] = item
-        except ValueError as error:  # no second try could do better
+        except ValueError as error:
             self._complain(_publication(item).topic, str(error), now)
             if isinstance(item, Letter):
                 self.outbox.drop(item)
 
     def _settle(self, item: Letter | Publication, refusal: str, now: float) -> None:
         if refusal:
-            self._complain(_publication(item).topic, f"{refusal.lower()}; check its ACL", now)
+            advice = "" if refusal in HOPELESS else "; check its ACL"
+            self._complain(_publication(item).topic, refusal.lower() + advice, now)
         elif _publication(item).topic == self._refused_topic:
             self._refusal = ""
         if not isinstance(item, Letter):
@@ -144,11 +150,19 @@ class Uplink:
         if not refusal:
             self.outbox.remove(item)
             self._retry = self._retry if item.rank == "updates" else 0.0
-        elif item.rank == "updates":
+        elif item.rank == "updates" or refusal in HOPELESS:
             self.outbox.drop(item)
         elif now >= self._retry_at:
             self._retry = min(max(2 * self._retry, FIRST_RETRY), LONGEST_RETRY)
             self._retry_at = now + self._retry
+
+    def _suspect(self, unanswered: Letter | Publication | None, now: float) -> None:
+        """An MQTT 3.1.1 broker can refuse only by hanging up, so an update gets a few tries."""
+        self._suspects.append(unanswered)
+        guilty = self._suspects.count(unanswered) == HANG_UPS_PER_UPDATE
+        if guilty and isinstance(unanswered, Letter) and unanswered.rank == "updates":
+            self._complain(unanswered.publication.topic, "it hangs up each time", now)
+            self.outbox.drop(unanswered)
 
     def _complain(self, refused_topic: str, why: str, now: float) -> None:
         refusal = f"the upstream broker does not let us publish to {refused_topic}: {why}"

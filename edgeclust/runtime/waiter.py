@@ -6,6 +6,11 @@ import socket
 from contextlib import suppress
 
 
+def pause(seconds: float) -> None:
+    """`time.sleep` fails under libfaketime, by which a wrong clock is tried out."""
+    select.select([], [], [], seconds)
+
+
 class Waiter:
     """Make it in the main thread. `signals` gathers those of `handled` that came."""
 

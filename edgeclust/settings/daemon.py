@@ -40,6 +40,10 @@ class StateSettings(Section, frozen=True):
         str,
         Meta(description="The folder of the store. Empty: systemd's, or ~/.local/state/edgeclust/<node>."),
     ] = ""
+    save_interval: Annotated[
+        Interval | None,
+        Meta(description="Seconds between saves of what was learned. Unset: paced to spare an SD card."),
+    ] = None
 
 
 class HomeAssistantSettings(Section, frozen=True):

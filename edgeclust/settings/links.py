@@ -36,7 +36,7 @@ class LinkSettings(Section, frozen=True):
         Meta(max_length=256, description="The daemon's MQTT client id. Empty: made from the node's name."),
     ] = ""
     keepalive: Annotated[
-        int, Meta(ge=5, le=65535, description="Seconds between pings. A dead link is noticed within two.")
+        int, Meta(ge=1, le=65535, description="Seconds between pings. A dead link is noticed within two.")
     ] = 60
 
     def __post_init__(self) -> None:

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def out(site, broker):
+    return site.listener(broker)
