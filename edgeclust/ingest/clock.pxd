@@ -10,12 +10,16 @@ cdef object EPOCH, UTC_EPOCH, from_iso
 @cython.final
 cdef class StampReader:
     cdef Timeline _timeline
+    cdef str _last_text
+    cdef double _seconds
+    cdef bint _zoned
 
     @cython.locals(text=str)
     cpdef double read(self, object value, double arrival)
     cdef double _of_number(self, double count) noexcept
-    @cython.locals(zoned=bint, days=double, seconds=double, micros=double, offset=double)
-    cdef double _of_date(self, object moment, double arrival)
+    @cython.locals(days=double, seconds=double, micros=double)
+    cdef _note(self, object moment)
+    cdef double _in_engine_time(self, double arrival)
 
 
 @cython.final

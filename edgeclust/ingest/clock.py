@@ -27,6 +27,9 @@ class StampReader:
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
+        self._last_text = ""  # on a busy broker, many messages in a row show the same second
+        self._seconds = NAN  # of that date, since 1970 in UTC, or in local time if it is not `_zoned`
+        self._zoned = False
 
     def read(self, value: object, arrival: float) -> float:
         """Takes ISO 8601, or seconds to nanoseconds since 1970, told apart by size. Otherwise NaN."""
@@ -34,7 +37,10 @@ class StampReader:
             text = value
             try:
                 if len(text) > 4 and text[4] == "-":
-                    return self._of_date(from_iso(text), arrival)
+                    if text != self._last_text:
+                        self._note(from_iso(text))
+                        self._last_text = text
+                    return self._in_engine_time(arrival)
                 return self._of_number(float(text))
             except ValueError:
                 return NAN
@@ -43,7 +49,11 @@ class StampReader:
                 return self._of_number(value)
             except OverflowError:
                 return NAN
-        return self._of_date(value, arrival) if isinstance(value, datetime) else NAN
+        if not isinstance(value, datetime):
+            return NAN
+        self._note(value)
+        self._last_text = ""
+        return self._in_engine_time(arrival)
 
     def _of_number(self, count: float) -> float:
         if count > 1e17:
@@ -54,12 +64,16 @@ class StampReader:
             count /= 1e3
         return count - self._timeline.skew if 1e9 < count < 1e11 else NAN
 
-    def _of_date(self, moment: datetime, arrival: float) -> float:
-        zoned = moment.tzinfo is not None
-        since = moment - (UTC_EPOCH if zoned else EPOCH)
+    def _note(self, moment: datetime) -> None:
+        self._zoned = moment.tzinfo is not None
+        since = moment - (UTC_EPOCH if self._zoned else EPOCH)
         days, seconds, micros = since.days, since.seconds, since.microseconds  # quicker than `timestamp`
-        offset = self._timeline.skew if zoned else self._timeline.local(arrival) - arrival
-        return 86400 * days + seconds + micros / 1e6 - offset
+        self._seconds = 86400 * days + seconds + micros / 1e6
+
+    def _in_engine_time(self, arrival: float) -> float:
+        return self._seconds - (
+            self._timeline.skew if self._zoned else self._timeline.local(arrival) - arrival
+        )
 
 
 class Clock:

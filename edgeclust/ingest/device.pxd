@@ -32,9 +32,9 @@ cdef class Device(Entry):
     cdef object _reshape(self, Sample sample)
     @cython.locals(column=Column)
     cdef Column _add_column(self, Field field, double now)
-    @cython.locals(column=Column, index=Py_ssize_t, values=list, rated=bint, rate=double)
+    @cython.locals(column=Column, index=Py_ssize_t, values=list, names=tuple, rated=bint, rate=double)
     cdef object _emit(self, Sample sample, list out)
-    @cython.locals(column=Column, index=Py_ssize_t, raw=double, source=Py_ssize_t, ends=bint, news=bint)
+    @cython.locals(column=Column, index=Py_ssize_t, raw=double, source=Py_ssize_t, ends=bint, news=bint, rated=bint)
     cdef object _join(self, Sample sample, list out)
 
 cdef Py_ssize_t _size_of(Column column)

@@ -106,6 +106,10 @@ class Device(Entry):
             else:
                 self._shape[self._width] = column
             self._width += 1
+        if self._width == sample.count and (
+            self._width > 1 or self.round is None
+        ):  # a lone field takes turns
+            self._names = sample.names()
 
     def _add_column(self, field: Field, now: float) -> Column | None:
         if len(self._columns) >= _MAX_FEATURES:
@@ -137,16 +141,13 @@ class Device(Entry):
                     rated = rated or rate == rate
             if not rated:
                 return reasons.FIRST_COUNT
-        if self._names is None and self._width == sample.count:
-            self._names = sample.names()
-        elif self._names is None:
-            self._names = tuple([column.feature for column in self._shape[: self._width]])
-        out.append(Reading.of(self.key, sample.time, self._names, values))
+        names = self._names or tuple([column.feature for column in self._shape[: self._width]])
+        out.append(Reading.of(self.key, sample.time, names, values))
         return None
 
     def _join(self, sample: Sample, out: list[Reading]) -> str | None:
         assert self.round is not None
-        ends = news = False
+        ends = news = rated = False
         source = hash(sample.topic)
         for index in range(self._width):
             column = self._shape[index]
@@ -169,7 +170,8 @@ class Device(Entry):
             if column.counter is not None:
                 raw = column.counter.rate(raw, sample.time, sample.timed)
             self.round.put(column, raw, sample.time, sample.arrival)
-        return None
+            rated = rated or raw == raw
+        return None if rated else reasons.FIRST_COUNT
 
 
 def _size_of(column: Column) -> int:

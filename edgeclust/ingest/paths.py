@@ -80,10 +80,13 @@ class Template:
             text = "" if value is None else _as_text(value)
             if text:
                 found = True
-                name = f"{name}{placeholder.with_slash if name or placeholder.before else ''}{text}"
+                if name:
+                    name = f"{name}{placeholder.with_slash}{text}"
+                else:
+                    name = placeholder.with_slash + text if placeholder.before else text
             elif placeholder.before:
                 name += placeholder.before
-        return name + self._ending if found else self._fallback
+        return (name + self._ending if self._ending else name) if found else self._fallback
 
 
 def _as_text(value: Any) -> str:

@@ -27,5 +27,5 @@ cdef class TopicPattern:
 cdef class NamePatterns:
     cdef list _patterns
 
-    @cython.locals(pieces=list, spelling=str)
+    @cython.locals(pieces=list, spelling=str, to_end=bint)
     cpdef bint match(self, tuple spellings, bint whole)

@@ -86,15 +86,26 @@ def spellings_of(name: str) -> tuple[str, ...]:
 
 
 class NamePatterns:
-    """Each pattern is one or more whole keys of a dotted name, with `*` for any text."""
+    """Each pattern is one or more whole keys of a dotted name, with `*` for any text.
+
+    It covers what lies below those keys too, unless it ends in `$`.
+
+    >>> patterns = NamePatterns(["wifi", "port$"])
+    >>> [patterns.match(spellings_of(name), False) for name in ("wifi.db", "port.amps")]
+    [True, False]
+    """
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._patterns = [form.split("*") for pattern in patterns for form in spellings_of(pattern)]
+        self._patterns = [
+            (form.split("*"), pattern.endswith("$"))
+            for pattern in patterns
+            for form in spellings_of(pattern.removesuffix("$"))
+        ]
 
     def match(self, spellings: tuple[str, ...], whole: bool) -> bool:
-        """With `whole`, a pattern must reach the name's end; otherwise it covers what lies below it too."""
+        """With `whole`, every pattern must reach the name's end."""
         for spelling in spellings:
-            for pieces in self._patterns:
-                if _fits(spelling, pieces, False, whole):
+            for pieces, to_end in self._patterns:
+                if _fits(spelling, pieces, False, whole or to_end):
                     return True
         return False

@@ -10,7 +10,7 @@ from edgeclust.ingest.fields import Field, FieldPolicy, is_name
 
 NAN = float("nan")
 LARGEST = 1e18  # beyond it a number is garbage, and its square overflows the models' single precision
-NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds or milliseconds, is a time
+NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds to microseconds, is a time
 SHAPE_BYTES = 150
 FIELD_BYTES = 480  # a Field, its place in its parent, and a share of the parents' tables
 
@@ -142,7 +142,8 @@ class Sample:
         if not fabs(amount) < 1e9:
             if not fabs(amount) < LARGEST:
                 return False
-            if not field.counter and min(fabs(amount - self.wall), fabs(amount / 1e3 - self.wall)) < NEAR_NOW:
+            seconds = amount / 1e6 if amount > 1e14 else amount / 1e3 if amount > 1e11 else amount
+            if not field.counter and fabs(seconds - self.wall) < NEAR_NOW:
                 return False
         return not self._policy.missing or amount not in self._policy.missing
 
