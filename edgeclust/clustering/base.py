@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from cython.cimports.libc.math import isfinite, sqrt
 
 from edgeclust.clustering import state
-from edgeclust.clustering.density import Density
+from edgeclust.clustering.density import FEWEST_POINTS, Density
 from edgeclust.clustering.hills import Hills
 from edgeclust.clustering.modes import mode_of
 from edgeclust.clustering.naming import name_groups
@@ -139,7 +139,8 @@ class Clusterer(Online):
         density = Density(near, self.point_weight(), self.radius)
         for node in near.members:
             self.nodes.set_reach(node, self.radius + REACH * sqrt(density.square[node]))
-        return without_outliers(density, Hills(density, self.parameters.contrast).find(links, width))
+        fewest = FEWEST_POINTS * max(1.0, self.noise_weight() / self.point_weight())
+        return without_outliers(density, Hills(density, self.parameters.contrast, fewest).find(links, width))
 
     def _patience(self) -> int:
         """How many points may be learned before a single prediction needs the nodes grouped again."""

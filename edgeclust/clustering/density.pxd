@@ -11,7 +11,7 @@ cdef double JUMP
 cdef class Density:
     cdef readonly Neighbours near
     cdef double[::1] points, scatter, mass, square, level, fine_level, heavier, wider
-    cdef readonly double total, dimension, chance
+    cdef readonly double radius, total, dimension, chance
 
     @cython.locals(node=Py_ssize_t)
     cdef void _weigh(self, double point_weight, double radius)

@@ -30,6 +30,7 @@ class Density:
     def __init__(self, near: Neighbours, point_weight: float, radius: float) -> None:
         nodes = near.nodes
         self.near = near
+        self.radius = radius
         self.points, self.scatter = doubles(nodes.count), doubles(nodes.count)
         self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
         self.level = doubles(nodes.count)

@@ -3,7 +3,7 @@ cimport cython
 from edgeclust.clustering.base cimport Clusterer
 from edgeclust.clustering.neighbours cimport Neighbours
 
-cdef double INF, RADII_PER_CELL
+cdef double RADII_PER_CELL, JUST_UNDER_ONE
 cdef Py_ssize_t GRID_AXES
 
 
@@ -11,8 +11,10 @@ cdef class DGStream(Clusterer):
     cdef object own
     cdef Py_ssize_t representatives
 
-    @cython.locals(host=Py_ssize_t, residents=Py_ssize_t, rank=Py_ssize_t)
+    @cython.locals(host=Py_ssize_t, residents=Py_ssize_t, place=Py_ssize_t, unplaced=Py_ssize_t, skipped=Py_ssize_t, row=Py_ssize_t, best=double)
     cdef Py_ssize_t _host(self, bint measured) noexcept
+    cdef inline double _wall(self, Py_ssize_t axis, Py_ssize_t side) noexcept
+    @cython.locals(axis=Py_ssize_t)
     cdef inline Py_ssize_t _grid_axis(self, Py_ssize_t place) noexcept
     cdef inline double _cell_number(self, double value, Py_ssize_t axis) noexcept
     @cython.locals(place=Py_ssize_t)

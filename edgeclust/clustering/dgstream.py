@@ -12,9 +12,9 @@ from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.parameters import GridOptions, GridParameters, checked
 from edgeclust.records.views import Node, Picture
 
-INF = float("inf")
 GRID_AXES = 3  # with more, a cluster would straddle so many cells that none is dense
 RADII_PER_CELL = 3.0  # representatives start a radius apart
+JUST_UNDER_ONE = 1 - 1e-9
 LINKS = 12
 
 
@@ -54,28 +54,51 @@ class DGStream(Clusterer):
         """
         nodes = self.nodes
         near = self.radius * self.radius
-        if not measured:
-            nodes.search(0.0, INF, -1, near)
-        if nodes.closest >= 0 and nodes.closest_square <= near and self._shares_cell(nodes.closest):
+        if (
+            measured
+            and nodes.closest >= 0
+            and nodes.closest_square <= near
+            and self._shares_cell(nodes.closest)
+        ):
             return nodes.closest
-        side = RADII_PER_CELL * self.radius
-        diagonal = best = GRID_AXES * side * side
+        diagonal = best = GRID_AXES * RADII_PER_CELL * RADII_PER_CELL * near
+        second, third = self._grid_axis(1), self._grid_axis(2)
+        low, high = self._wall(nodes.axis, 0), self._wall(nodes.axis, 1)
+        second_low, second_high = self._wall(second, 0), self._wall(second, 1)
+        third_low, third_high = self._wall(third, 0), self._wall(third, 1)
+        x_at, y_at, z_at = nodes.column(nodes.axis), nodes.column(second), nodes.column(third)
         host = -1
         residents = 0
-        start = nodes.rank_of(nodes.point[nodes.axis] - side / nodes.inverse_scale(nodes.axis))
-        for rank in range(start, nodes.count):
-            if rank > start and nodes.beyond(rank, side * side):
+        unplaced = nodes.last_unplaced() + 1
+        skipped = max(0, nodes.rank_of(low) - unplaced)
+        for place in range(nodes.count - skipped):
+            node = nodes.order[place if place < unplaced else place + skipped]
+            row = node * nodes.stride
+            x, y, z = nodes.table[row + x_at], nodes.table[row + y_at], nodes.table[row + z_at]
+            if x > high:
                 break
-            node = nodes.order[rank]
+            if (y < second_low) | (y > second_high) | (z < third_low) | (z > third_high):
+                continue
             square = nodes.square(node, diagonal)
-            if square <= diagonal and nodes.weight(node) > 0 and self._shares_cell(node):
+            if square <= diagonal and nodes.weight(node) > 0:
                 residents += 1
                 if square <= best:
                     host, best = node, square
         return host if best <= near or residents >= self.representatives else -1
 
+    def _wall(self, axis: int, side: int) -> float:
+        """The least (side 0) or greatest (side 1) raw value in the point's cell; NaN if it lacks the axis."""
+        value = self.nodes.point[axis]
+        length = RADII_PER_CELL * self.radius / self.nodes.inverse_scale(axis)
+        wall = self.nodes.origin(axis) + (self._cell_number(value, axis) + side * JUST_UNDER_ONE) * length
+        return value if self.radius == 0 else max(wall, value) if side else min(wall, value)
+
     def _grid_axis(self, place: int) -> int:
-        return (self.nodes.axis + place) % self.nodes.dimensions
+        """The index's axis and those after it. With fewer than three, one comes twice."""
+        axis = self.nodes.axis + place
+        while axis >= self.nodes.dimensions:
+            axis -= self.nodes.dimensions
+        return axis
 
     def _cell_number(self, value: float, axis: int) -> float:
         """While cells have no size yet, each value has its own."""

@@ -12,7 +12,7 @@ cdef double INF, SHALLOWEST, SUMMIT_CHANCES
 cdef class Hills:
     cdef Density density
     cdef Unions unions
-    cdef double contrast
+    cdef double contrast, fewest
     cdef double[::1] points, levels, balls, summits, heavier, wider
     cdef int[::1] stands, starts, ends
     cdef list link_levels

@@ -3,7 +3,7 @@
 from cython.cimports.libc.math import log, sqrt
 
 from edgeclust.arrays import doubles, ints
-from edgeclust.clustering.density import FEWEST_POINTS, Density
+from edgeclust.clustering.density import Density
 from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.unions import Unions
 
@@ -20,10 +20,11 @@ SUMMIT_CHANCES = 1.4
 class Hills:
     """Groups the nodes along their links, with no length or density given."""
 
-    def __init__(self, density: Density, contrast: float) -> None:
+    def __init__(self, density: Density, contrast: float, fewest: float) -> None:
         nodes = density.near.nodes
         self.density = density
         self.contrast = contrast
+        self.fewest = fewest  # points in a cluster
         self.unions = Unions(nodes.count)
         # Sums over each hill, held at its root: its points, their levels, and how many balls they fill.
         self.points, self.levels, self.balls = (
@@ -56,7 +57,7 @@ class Hills:
         self._gather(links, width)
         self._descend()
         self._join_weak_borders()
-        fewest = min(FEWEST_POINTS, self.density.total / 2)
+        fewest = min(self.fewest, self.density.total / 2)
         hills = self.unions.groups(self.density.near.members)
         return [hill for hill in hills if self.points[self.unions.root(hill[0])] >= fewest]
 
@@ -76,13 +77,15 @@ class Hills:
         if self.stands[hill]:
             return True
         needed = self.contrast * max(SHALLOWEST, self.density.chance / sqrt(self.balls[hill]))
-        return self.points[hill] >= FEWEST_POINTS and self._height(hill) - level > needed
+        return self.points[hill] >= self.fewest and self._height(hill) - level > needed
 
     def _height(self, hill: int) -> float:
         return self.levels[hill] / self.points[hill]
 
     def _proven_height(self, hill: int) -> float:
-        return self._height(hill) - SUMMIT_CHANCES * self.density.chance / sqrt(self.balls[hill])
+        return self._height(hill) - SUMMIT_CHANCES * self.contrast * self.density.chance / sqrt(
+            self.balls[hill]
+        )
 
     def _join(self, hill: int, other: int) -> None:
         self.unions.join(hill, other)
@@ -127,8 +130,9 @@ class Hills:
         return depth - self.contrast * chances * self.density.chance
 
     def _thinness(self, one: int, other: int) -> float:
-        """From 0 for solid hills to 1 for chains, which any chance gap cuts right through."""
+        """From 0 for solid hills to 1 for chains of like density, which a chance gap may have parted."""
         solid = 2.0 if self.density.near.nodes.dimensions <= 2 else 3.0
         wider = self.wider[one] + self.wider[other]
         dimension = (self.heavier[one] + self.heavier[other]) / wider if wider > 0 else solid
-        return max(0.0, min(1.0, solid - dimension))
+        alike = max(0.0, 1.0 - abs(self._height(one) - self._height(other)))
+        return alike * max(0.0, min(1.0, solid - dimension))

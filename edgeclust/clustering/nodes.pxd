@@ -22,6 +22,7 @@ cdef class Nodes:
     cpdef double variance(self, Py_ssize_t node, Py_ssize_t axis) noexcept
     cpdef double spread(self, Py_ssize_t node, Py_ssize_t axis) noexcept
     cpdef double inverse_scale(self, Py_ssize_t axis) noexcept
+    cdef Py_ssize_t column(self, Py_ssize_t axis) noexcept
     cdef double origin(self, Py_ssize_t axis) noexcept
     cdef void set_axis(self, Py_ssize_t axis, double scale, double origin) noexcept
     cdef void set_weight(self, Py_ssize_t node, double weight) noexcept
@@ -52,7 +53,7 @@ cdef class Nodes:
     cdef void prune(self, double weight) noexcept
     cdef inline void _place(self, Py_ssize_t node, Py_ssize_t rank) noexcept
     cdef void _settle(self, Py_ssize_t node) noexcept
-    cdef inline bint _precedes(self, Py_ssize_t rank, Py_ssize_t other) noexcept
+    cdef inline bint _precedes(self, Py_ssize_t rank, double key, Py_ssize_t node) noexcept
     cdef index(self, Py_ssize_t axis)
     @cython.locals(table=double[::1], point=double[::1])
     cdef reshape(self, Py_ssize_t room, Py_ssize_t dimensions)

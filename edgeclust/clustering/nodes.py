@@ -68,6 +68,10 @@ class Nodes:
     def centre(self, node: int, axis: int) -> float:
         return self.table[node * self.stride + CENTRE + axis]
 
+    def column(self, axis: int) -> int:
+        """Where in a row of `table` the centre's value on an axis is, for loops that cannot afford a call."""
+        return CENTRE + axis
+
     def variance(self, node: int, axis: int) -> float:
         return self.table[node * self.stride + CENTRE + self.dimensions + axis]
 
@@ -264,20 +268,19 @@ class Nodes:
     def _settle(self, node: int) -> None:
         """Restores the order after one node moved. Equal keys go by serial, so history plays no part."""
         rank = self.rank(node)
-        while rank > 0 and self._precedes(rank, rank - 1):
+        key = self.key(rank)
+        while rank > 0 and not self._precedes(rank - 1, key, node):
             self._place(self.order[rank - 1], rank)
             rank -= 1
-            self._place(node, rank)
-        while rank + 1 < self.count and self._precedes(rank + 1, rank):
+        while rank + 1 < self.count and self._precedes(rank + 1, key, node):
             self._place(self.order[rank + 1], rank)
             rank += 1
-            self._place(node, rank)
+        self._place(node, rank)
 
-    def _precedes(self, rank: int, other: int) -> bool:
-        key, other_key = self.key(rank), self.key(other)
-        if key == other_key:
-            return self.serial(self.order[rank]) < self.serial(self.order[other])
-        return key < other_key
+    def _precedes(self, rank: int, key: float, node: int) -> bool:
+        """Whether the node of a rank comes before another, which has this key."""
+        own = self.key(rank)
+        return own < key or (own == key and self.serial(self.order[rank]) < self.serial(node))
 
     def index(self, axis: int) -> None:
         """Orders the nodes on an axis."""

@@ -12,7 +12,7 @@ cdef class Online:
     cdef readonly Nodes nodes
     cdef public Py_ssize_t max_nodes, nearest
     cdef public long long points, evictions, unclustered, cleared_at, next_scaling, next_id
-    cdef public double radius, min_weight, maturity, now, faded_at, next_fade, total, squares
+    cdef public double radius, min_weight, maturity, now, faded_at, next_fade, total, squares, cleared
     cdef public bint finds_scale
     cdef long long warm_up
     cdef bint finds_radius
@@ -26,6 +26,7 @@ cdef class Online:
     cdef Py_ssize_t _host(self, bint measured) noexcept
     cdef bint _clean_point(self) noexcept
     cpdef double point_weight(self) noexcept
+    cdef double noise_weight(self) noexcept
     @cython.locals(half_lives=double)
     cdef void _fade(self)
     cdef void _start_node(self, double weight)

@@ -11,7 +11,7 @@ NAN = float("nan")
 LARGEST = 1e100  # squares of such values, scaled and summed, stay finite
 FADES_PER_HALF_LIFE = 32.0
 FIRST_ROOM = 8
-STREAM_NODES = 256  # enough for a short window; a longer one gets a node for every few points
+STREAM_NODES = 512  # enough for a short window; a longer one gets a node for every few points
 POINTS_PER_STREAM_NODE = 4.0
 FREED = 0.2  # the share of a full table that is cleared at once
 GROWTH = 1.1
@@ -34,7 +34,7 @@ class Online:
         self.points = self.evictions = self.unclustered = 0
         self.now = self.faded_at = self.next_fade = -INF
         self.nearest = -1
-        self.total = self.squares = 0.0
+        self.total = self.squares = self.cleared = 0.0
         self.cleared_at = self.next_scaling = self.next_id = 0
         self.add_dimensions(dimensions)
 
@@ -120,6 +120,10 @@ class Online:
         """The weight that is worth one independent point, as Kish's effective sample size counts it."""
         return self.squares / self.total if self.squares > 0 else 1.0
 
+    def noise_weight(self) -> float:
+        """What a node may have gathered from noise alone, while others like it were cleared away."""
+        return self.cleared / self._node_limit()
+
     def _host(self, measured: bool) -> int:
         """The node that should take the point, or -1 if the point should start one."""
         return -1
@@ -148,6 +152,7 @@ class Online:
         half_lives = (self.now - self.faded_at) / half_life
         factor = exp2(-half_lives)
         self.total *= factor
+        self.cleared *= factor
         self.squares *= factor * factor
         self.nodes.fade(factor)
         self.nodes.prune(self.parameters.prune_weight)
@@ -203,6 +208,7 @@ class Online:
         negligible = sum([nodes.weight(node) for node in light]) < 0.1 * FREED * self.total
         if minority and (negligible or apart > 2 * self.radius > 0):
             for node in light:
+                self.cleared += nodes.weight(node)
                 nodes.set_weight(node, 0.0)
             nodes.prune(0.0)
             self.evictions += len(light)
@@ -212,14 +218,17 @@ class Online:
             while nodes.count > keep:
                 self.radius *= GROWTH
                 self._condense(keep)
-            nodes.index(best_axis(nodes, self.radius))
+            axis = best_axis(nodes, self.radius)
+            if axis != nodes.axis:
+                nodes.index(axis)
         self.cleared_at = self.points
         self.nearest = -1
 
     def _lightest_first(self) -> list[int]:
         nodes = self.nodes
-        ranked = sorted([(nodes.weight(node), nodes.serial(node), node) for node in range(nodes.count)])
-        return [entry[2] for entry in ranked]
+        serials = [nodes.serial(node) for node in range(nodes.count)]
+        weights = [nodes.weight(node) for node in range(nodes.count)]
+        return sorted(sorted(range(nodes.count), key=serials.__getitem__), key=weights.__getitem__)
 
     def _condense(self, keep: int) -> None:
         """Lets nodes be absorbed as if they were points, until only `keep` are left."""

@@ -1,13 +1,13 @@
 """Which nodes of each hill are too thin to belong to it."""
 
-from cython.cimports.libc.math import exp, fabs
+from cython.cimports.libc.math import exp, fabs, sqrt
 
 from edgeclust.clustering.density import Density
 
 INF = float("inf")
 FENCE = 3.0  # Tukey's far fence, in interquartile ranges
 THINNEST = 1.6  # in log density: the rim of a flat cluster is a few times thinner than its middle
-WIDEST = 1.8  # the same for a ball's radius, which in many dimensions is the stricter test
+WIDEST = 1.4  # the same for a ball's radius, which in many dimensions is the stricter test
 BACKGROUND_VOLUME = 0.7  # past the half, since the background seems thinner at its borders than it is
 BACKGROUND_POINTS = 8.0
 BACKGROUND_RATIO = 0.6  # of the points in a band to those in the next denser; a normal tail has 1/e
@@ -21,9 +21,9 @@ def without_outliers(density: Density, hills: list[list[int]]) -> list[list[int]
     clusters = []
     for hill, (low, middle, high) in zip(hills, quartiles, strict=True):
         fence = min(max(low - FENCE * (high - low), background + band), middle - THINNEST)
-        widest = WIDEST * WIDEST * density.quartiles(density.square, hill)[1]
-        if middle > background + band / 2 or len(hills) == 1:
-            clusters.append(_inside(density, hill, fence, widest))
+        widest = WIDEST * sqrt(density.quartiles(density.square, hill)[1]) + density.radius
+        if middle > background + band / 2:
+            clusters.append(_inside(density, hill, fence, widest * widest))
     return clusters
 
 
@@ -35,7 +35,9 @@ def _background(density: Density, hills: list[list[int]], middles: list[float], 
     """The level that fills most of the space between the hills; -inf if their tails only thin out."""
     thin = []
     for hill, middle in zip(hills, middles, strict=True):
-        thin += [(density.level[node], node) for node in hill if density.level[node] < middle - THINNEST]
+        thin += [
+            (density.level[node], node) for node in hill if density.level[node] < middle - THINNEST * band
+        ]
     if not thin:
         return -INF
     thin.sort()

@@ -36,6 +36,7 @@ class Progress(Struct, frozen=True, array_like=True):
     squares: float
     next_id: int
     stability: float
+    cleared: float
 
 
 class State(Struct, frozen=True):
