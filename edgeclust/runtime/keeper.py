@@ -17,7 +17,8 @@ log = logging.getLogger(__name__)
 
 LAZY_DELAY = 2.0  # for changes whose loss costs no more than a repeated message
 RETRY_DELAY = 10.0
-SNAPSHOT_BYTES_PER_SECOND = 24e6 / 86400  # SQLite writes each about twice
+SNAPSHOT_BYTES_PER_SECOND = 20e6 / 86400  # SQLite writes each a little more than twice
+ROW_BYTES = 1000  # a device's share of the index and of each commit's own writes
 SHORTEST_SNAPSHOT_INTERVAL = 900.0
 LONGEST_SNAPSHOT_INTERVAL = 86400.0
 DEVICES_PER_COMMIT = 50  # so that a snapshot holds up no event for long
@@ -124,7 +125,7 @@ class Keeper:
     def _saved(self, names: dict[str, None]) -> Iterator[tuple[str, bytes]]:
         for name in names:
             if name in self._engine.devices and (data := self._engine.save_device(name)):
-                self._snapshot_bytes += len(data) if name in self._snapshot else 0
+                self._snapshot_bytes += len(data) + ROW_BYTES if name in self._snapshot else 0
                 yield name, data
 
     def _start_afresh(self, now: float) -> None:

@@ -77,7 +77,7 @@ class Outbox:
                 self.remove(older)
             self._retained[letter.publication.topic] = letter
         self._queues[letter.rank][letter.number] = letter
-        self._last_number = letter.number
+        self._last_number = max(self._last_number, letter.number)
         self._room -= letter.size()
         while self._room < 0:
             self.drop(next(letter for queue in self._queues.values() for letter in queue.values()))
