@@ -22,12 +22,12 @@ class SavedBound(Struct, frozen=True, array_like=True):
 class Bound:
     """Broken by one reading, and mended by a calm spell inside.
 
-    A value that hovers at the limit must stay inside for longer each time, so it is a few incidents, not many.
+    A value that hovers at the limit must stay inside for longer each time, so it makes few incidents.
     """
 
-    def __init__(self, name: str, limit: Limit) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.set(limit)
+        self.place = -1  # of its feature in the device's readings
         self.broken = False
         self.calm = INF
         self.crossed_at = self.peak = 0.0
@@ -38,13 +38,14 @@ class Bound:
         self.low = -INF if limit.min is None else limit.min
         self.high = INF if limit.max is None else limit.max
 
-    def changes(self, value: float, time: float) -> bool:
+    def changes(self, value: float, score: float, time: float) -> bool:
         """Whether this value breaks the limit, or mends it."""
         if value < self.low or value > self.high:
             was_broken = self.broken
             if not was_broken:
                 hovering = self._settled(time) < 8 * self.patience
                 self.patience = min(4 * self.patience, MOST_PATIENCE) if hovering else 1.0
+            self.peak = max(self.peak, score) if was_broken else score
             self.broken = True
             self.calm = 0.0
             self.crossed_at = time
@@ -57,10 +58,3 @@ class Bound:
 
     def _settled(self, time: float) -> float:
         return max(self.calm / CALM_READINGS, (time - self.crossed_at) / CALM_SECONDS)
-
-    def save(self) -> SavedBound:
-        return SavedBound(*[getattr(self, name) for name in SavedBound.__struct_fields__])
-
-    def load(self, saved: SavedBound) -> None:
-        for name in SavedBound.__struct_fields__:
-            setattr(self, name, getattr(saved, name))

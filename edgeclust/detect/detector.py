@@ -1,168 +1,347 @@
 """One device's detector: readings in, scores and events out."""
 
-import msgspec
-from cython.cimports.libc.math import fabs
+from cython.cimports.libc.math import fabs, isnan
+from msgspec import DecodeError, Struct, msgpack
 
-from edgeclust.detect import wording
-from edgeclust.detect.bounds import Bound
+from edgeclust.detect import explain, teaching, wording
+from edgeclust.detect.bounds import Bound, SavedBound
+from edgeclust.detect.feature import Feature
 from edgeclust.detect.incidents import Finding, Incidents, Opened
-from edgeclust.detect.judge import Judge
+from edgeclust.detect.judge import Judge, SavedJudge
 from edgeclust.detect.policy import Policy
+from edgeclust.detect.saving import fill, snapshot
 from edgeclust.detect.silence import SavedSilence, Silence
-from edgeclust.records.events import Blame, Event, Incident, Reason
+from edgeclust.records.events import Blame, Event, Incident, Kind, Reason
 from edgeclust.records.summaries import Mode
 from edgeclust.records.views import Picture
 from edgeclust.timeline import Timeline
 
-WARM_UP = 200
+INF = float("inf")
+DAY = 86400.0
+WEEK = 7 * DAY
+LEAST_PATIENCE = 600.0
+WARM_UP = 201.0
+LARGEST = 1e100  # beyond it a value counts as this, so that squares stay finite
+MAX_FEATURES = 250
+NO_COLUMN = 255
+STRAY_LEVEL = 0.5
+NOTICE_INTERVAL = 60.0
+SMALLEST_MODE = 0.005
+OWN_BYTES = 1200
+
+
+class SavedDetector(Struct, frozen=True):
+    judge: SavedJudge
+    silence: SavedSilence
+    bounds: list[SavedBound]
+    incidents: tuple[Opened, ...]
+    born: float
+    readings: int
+    outliers: int
+    noticed_at: float
+    peak: float
+    outcome: Reason
+
+
+ENCODER = msgpack.Encoder()
+DECODER = msgpack.Decoder(SavedDetector)
 
 
 class Detector:
-    def __init__(self, device: str, policy: Policy, timeline: Timeline) -> None:
+    """`alarm` is true while any incident but silence is open. At `silent_at`, call `mark_silent`."""
+
+    def __init__(
+        self, device: str, policy: Policy, timeline: Timeline, saved: SavedDetector | None = None
+    ) -> None:
         self.incidents = Incidents(device, timeline)
         self.silence = Silence()
-        self.judge = Judge(policy.algorithm)
-        self.names: tuple[str, ...] = ()
-        self.readings = self.outliers = self.calm = self.lasted = 0
-        self.alarm = self.warm = self.anomalous = False
-        self.peak = 0.0
-        self.footprint = 8000
+        self.judge = Judge(timeline)
         self.bounds: tuple[Bound, ...] = ()
+        self.readings = self.outliers = 0
+        self.alarm = self.warm = self.anomalous = self.stuck = False
+        self.peak = 0.0
+        self.noticed_at = -INF
+        self.outcome: Reason = "recovered"
+        self.known: dict[str, int] = {}  # the column of each feature that is watched
+        if saved is not None:
+            self._load(saved)
         self.configure(policy)
 
     def configure(self, policy: Policy) -> None:
+        """Incidents that the new settings no longer watch for close at the next reading."""
         self.policy = policy
-        self.sensitivity = policy.sensitivity
+        self.accept_after = policy.accept_after
         self.layout: tuple[str, ...] | None = None
-        self.bounds = tuple([Bound(name, limit) for name, limit in policy.limits])
+        self.judge.configure(policy.algorithm, policy.sensitivity)
+        known = {bound.name: bound for bound in self.bounds}
+        for name, limit in policy.limits:
+            known.setdefault(name, Bound(name)).set(limit)
+        self.bounds = tuple([known[name] for name, _ in policy.limits])
         self.silence.fix(policy.silent_after)
         self.silent_at = self.silence.due
+        self.footprint = OWN_BYTES + self.judge.footprint()
 
-    def observe(self, time: float, arrived: float, names: tuple[str, ...], values: list[float], out: list[Event]) -> float:
+    # The path of a reading
+
+    def observe(
+        self, time: float, arrived: float, names: tuple[str, ...], values: list[float], out: list[Event]
+    ) -> float:
+        """Scores a reading, learns it, and appends its events to `out`. NaN and infinity are missing."""
+        judge = self.judge
         if not self.readings:
             self.incidents.born = time
         self.readings += 1
-        self.warm = self.readings >= WARM_UP
         if self.silence.silent:
-            self._close("silent", "", arrived, "recovered", out)
+            self._close("silent", arrived, "recovered", out)
         self.silence.hear(arrived)
         self.silent_at = self.silence.due
         if names is not self.layout:
-            self._lay_out(names)
+            self._lay_out(names, time, out)
         for place in range(min(len(values), len(self.columns))):
-            value = values[place]
-            if self.columns[place] != 255 and fabs(value) < 1e100:
-                self.judge.put(self.columns[place], value)
-        score = self.judge.assess()
-        for bound in self.bounds:
-            if bound.name in names:
-                value = values[names.index(bound.name)]
-                if value == value and bound.changes(value, time):
-                    if bound.broken:
-                        blamed = Blame(bound.name, value, (bound.limit.min, bound.limit.max))
-                        finding = Finding("limit", score, wording.beyond_limit(blamed), (blamed,), False, bound.name)
-                        out.append(self.incidents.open(finding, time, self.readings))
-                        self.alarm = True
-                    else:
-                        self._close("limit", bound.name, time, "recovered", out)
-        level = score * self.sensitivity
-        if self.anomalous:
-            self.lasted += 1
-            self.peak = max(self.peak, score)
-            self.calm = self.calm + 1 if level < 4 else 0
-            if self.calm >= 10:
-                self._close("anomaly", "", time, "recovered", out)
-            elif self.lasted > 400 and self.calm == 9:
-                self._close("anomaly", "", time, "accepted", out)
-        elif level >= 6:
-            finding = self.judge.explain(self.names, score, time - self.incidents.born < 86400)
-            out.append(self.incidents.open(finding, time, self.readings))
-            self.anomalous = self.alarm = True
-            self.calm = self.lasted = 0
-            self.peak = score
-        elif level >= 4:
-            self.outliers += 1
-        self.judge.finish(not self.anomalous or self.lasted > 400)
+            value, column = values[place], self.columns[place]
+            if column != NO_COLUMN and fabs(value) < INF:
+                feature = judge.features[column]
+                feature.value = min(max(value, -LARGEST), LARGEST)
+        score = judge.assess(time)
+        self.warm = judge.warm
+        if self.bounds:
+            self._check_limits(values, score, time, out)
+        if judge.held or self.anomalous:
+            self._follow_anomaly(score, time, out)
+        elif judge.level >= STRAY_LEVEL:
+            self._stray(score, time, out)
+        if judge.stuck or self.stuck:
+            self._follow_stuck(time, out)
+        judge.clear()
         return score
 
-    def _lay_out(self, names: tuple[str, ...]) -> None:
-        for name in names:
-            if name not in self.names and len(self.names) < 128 and self.policy.learns(name):
-                self.names += (name,)
-                self.judge.widen()
-        self.footprint = 3000 + self.judge.joint.footprint()
-        self.columns = bytes([self.names.index(name) if name in self.names else 255 for name in names])
+    def _lay_out(self, names: tuple[str, ...], time: float, out: list[Event]) -> None:
+        if self.layout is None:
+            self._drop_unwatched(time, out)
+        if names != self.layout:
+            self.columns = bytes([self._column(name) for name in names])
+            for bound in self.bounds:
+                bound.place = names.index(bound.name) if bound.name in names else -1
         self.layout = names
 
-    def _close(self, kind, feature, time, reason, out) -> None:  # type: ignore[no-untyped-def]
+    def _column(self, name: str) -> int:
+        column = self.known.get(name)
+        if column is None:
+            if len(self.judge.features) >= MAX_FEATURES or not self.policy.learns(name):
+                return NO_COLUMN
+            column = self.known[name] = len(self.judge.features)
+            self.judge.add(name)
+            self.footprint = OWN_BYTES + self.judge.footprint()
+        return column
+
+    def _drop_unwatched(self, time: float, out: list[Event]) -> None:
+        self.known = {}
+        for column, feature in enumerate(self.judge.features):
+            if self.policy.learns(feature.name):
+                self.known[feature.name] = column
+            else:
+                self._let_go(feature)
+        limited = [bound.name for bound in self.bounds]
+        for opened in self.incidents.held:
+            if opened.event.kind == "limit" and opened.feature not in limited:
+                self._close("limit", time, "forgotten", out, opened.feature)
+
+    def _let_go(self, feature: Feature) -> None:
+        if feature.held:
+            feature.abandon()
+            self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
+        feature.stillness.stuck = False
+
+    def _check_limits(self, values: list[float], score: float, time: float, out: list[Event]) -> None:
+        for bound in self.bounds:
+            if not 0 <= bound.place < len(values) or isnan(values[bound.place]):
+                continue
+            value = min(max(values[bound.place], -LARGEST), LARGEST)
+            if not bound.changes(value, score, time):
+                continue
+            if bound.broken:
+                blamed = Blame(bound.name, value, (bound.limit.min, bound.limit.max))
+                finding = Finding("limit", score, wording.beyond_limit(blamed), (blamed,), False, bound.name)
+                self._open(finding, time, out)
+            else:
+                self._close("limit", time, "recovered", out, bound.name, bound.peak)
+
+    def _follow_anomaly(self, score: float, time: float, out: list[Event]) -> None:
+        if not self.anomalous:
+            self.peak, self.outcome = score, "recovered"
+            message, blames = explain.unusual(self.judge, 1.0)
+            self._open(Finding("anomaly", score, message, blames, self._is_young(time)), time, out)
+        self.peak = max(self.peak, score)
+        held = False
+        for feature in self.judge.features:
+            if feature.held and time - feature.held_at >= self._patience(feature.held_at):
+                self._give_in(feature, time, out)
+            held = held or feature.held
+        if not held:
+            self._close("anomaly", time, self.outcome, out, "", self.peak)
+
+    def _give_in(self, feature: Feature, time: float, out: list[Event]) -> None:
+        """A change has lasted. It is the new normal, unless the feature has gone from the readings."""
+        if isnan(feature.value):
+            if time - feature.heard > max(5 * feature.usual_gap, (time - feature.held_at) / 2):
+                self._let_go(feature)
+        elif feature.calm == 0:
+            feature.accept()
+            if self.outcome != "accepted":
+                blames = (Blame(feature.name, feature.value, (None, None)),)
+                finding = Finding("new_mode", self.peak, wording.new_normal(blames), blames)
+                out.append(self.incidents.notice(finding, time, self.readings))
+            self.outcome = "accepted"
+
+    def _patience(self, since: float) -> float:
+        """How long a change that began then must last to be accepted."""
+        full = self.accept_after
+        return min(full, max(LEAST_PATIENCE, full * (since - self.incidents.born) / WEEK))
+
+    def _stray(self, score: float, time: float, out: list[Event]) -> None:
+        self.outliers += 1
+        if self.policy.outliers and fabs(time - self.noticed_at) >= NOTICE_INTERVAL:
+            self.noticed_at = time
+            message, blames = explain.unusual(self.judge, STRAY_LEVEL)
+            finding = Finding("outlier", score, message, blames, self._is_young(time))
+            out.append(self.incidents.notice(finding, time, self.readings))
+
+    def _follow_stuck(self, time: float, out: list[Event]) -> None:
+        opened = self.incidents.find("stuck")
+        if opened is None:
+            message, blames = explain.stuck(self.judge, time)
+            self._open(Finding("stuck", 1.0, message, blames, self._is_young(time)), time, out)
+        elif not self.judge.stuck:
+            watched = opened.event.features[0].name in self.known
+            self._close("stuck", time, "recovered" if watched else "forgotten", out)
+        elif time - opened.since >= self._patience(opened.since):
+            teaching.accept_stillness(self.judge)
+            self._close("stuck", time, "accepted", out)
+
+    def _is_young(self, time: float) -> bool:
+        return bool(time - self.incidents.born < DAY)
+
+    def _open(self, finding: Finding, time: float, out: list[Event]) -> None:
+        out.append(self.incidents.open(finding, time, self.readings))
+        self._note_incidents()
+
+    def _close(
+        self, kind: Kind, time: float, reason: Reason, out: list[Event], feature: str = "", peak: float = 0.0
+    ) -> None:
         opened = self.incidents.find(kind, feature)
-        if opened:
-            out.append(self.incidents.close(opened, time, reason, self.peak if kind == "anomaly" else 0.0))
+        if opened is not None:
+            out.append(self.incidents.close(opened, time, reason, peak))
+            self._note_incidents()
+
+    def _note_incidents(self) -> None:
         self.anomalous = self.incidents.find("anomaly") is not None
+        self.stuck = self.incidents.find("stuck") is not None
         self.alarm = self.incidents.alarming()
 
+    # Silence
+
     def mark_silent(self, out: list[Event]) -> None:
-        if self.silent_at < float("inf"):
+        if self.silent_at < INF:
             message = wording.silent(self.silence.allowance(), self.silence.longest)
-            out.append(self.incidents.open(Finding("silent", 1.0, message), self.silent_at, self.readings))
+            finding = Finding("silent", 1.0, message, (), self._is_young(self.silent_at))
+            self._open(finding, self.silent_at, out)
             self.silence.fall_silent()
             self.silent_at = self.silence.due
 
     def resume(self, now: float) -> None:
+        """We can hear again, after an outage that was not the device's."""
         self.silence.resume(now)
         self.silent_at = self.silence.due
 
-    def open_events(self) -> tuple[Event, ...]:
-        return tuple([opened.event for opened in self.incidents.held])
+    # Requests
 
-    def warm_up(self) -> float:
-        return min(1.0, float(self.readings) / WARM_UP)
-
-    def mode(self) -> int:
-        return -1
-
-    def features(self) -> tuple[str, ...]:
-        return self.names
-
-    def modes(self) -> tuple[Mode, ...]:
-        return self.judge.joint.clusters()
-
-    def pictures(self) -> tuple[Picture, ...]:
-        return (self.judge.joint.picture(self.names),)
+    def accept(self, incident: Incident, now: float, out: list[Event]) -> None:
+        """What an incident saw was normal. It may be open, or long closed."""
+        event = incident.opened
+        opened = self.incidents.find(event.kind)
+        is_open = opened is not None and opened.event.id == event.id
+        if event.kind == "anomaly":
+            teaching.accept_anomaly(self.judge, incident, is_open)
+        elif event.kind == "stuck" and (is_open or not self.stuck):
+            teaching.accept_stillness(self.judge)
+        elif event.kind == "silent":
+            lasted = incident.closed.duration if incident.closed else now - self.silence.heard
+            self.silence.allow(lasted or 0.0)
+            self.silent_at = self.silence.due
+        if is_open:
+            self._close(event.kind, now, "accepted", out, "", self.peak if event.kind == "anomaly" else 0.0)
 
     def close_all(self, now: float, reason: Reason, out: list[Event]) -> None:
         for opened in self.incidents.held:
-            self._close(opened.event.kind, opened.feature, now, reason, out)
-
-    def accept(self, incident: Incident, now: float, out: list[Event]) -> None:
-        for opened in self.incidents.held:
-            if opened.event.id == incident.opened.id:
-                self._close(opened.event.kind, opened.feature, now, "accepted", out)
+            peak = self.peak if opened.event.kind == "anomaly" else 0.0
+            self._close(opened.event.kind, now, reason, out, opened.feature, peak)
 
     def slim(self) -> None:
-        self.judge.joint.shrink(16)
-        self.footprint = 3000 + self.judge.joint.footprint()
+        """Gives back memory, for coarser joint states."""
+        if self.judge.states is not None:
+            self.judge.states.slim()
+        self.footprint = OWN_BYTES + self.judge.footprint()
+
+    # What was learned
+
+    def warm_up(self) -> float:
+        return min(1.0, max([feature.readings for feature in self.judge.features], default=0.0) / WARM_UP)
+
+    def features(self) -> tuple[str, ...]:
+        return tuple([feature.name for feature in self.judge.features])
+
+    def modes(self) -> tuple[Mode, ...]:
+        """Leaves out the slight ones, which are the moments between modes."""
+        found = () if self.judge.states is None else self.judge.states.model.clusters()
+        return tuple([mode for mode in found if mode.weight >= SMALLEST_MODE])
+
+    def mode(self) -> int:
+        """The id of the mode that the last reading was in, or -1."""
+        if self.judge.states is None or self.anomalous:
+            return -1
+        known = [mode.id for mode in self.modes()]
+        mode = self.judge.states.model.predict_one([feature.last for feature in self.judge.features])
+        return mode if mode in known else -1
+
+    def pictures(self) -> tuple[Picture, ...]:
+        """The joint states, then each feature by time of day."""
+        states, rhythm, names = self.judge.states, self.judge.rhythm, self.features()
+        joint = [] if states is None else [states.model.picture(names)]
+        return tuple(joint + ([] if rhythm is None else rhythm.pictures(names)))
+
+    # Saving
 
     def save(self) -> bytes:
-        counts = self.readings, self.outliers, self.calm, self.lasted, self.peak, self.incidents.born
-        parts = self.judge.algorithm, self.judge.save(), self.silence.save(), self.incidents.held
-        return msgspec.msgpack.encode((self.names, counts, *parts))
+        saved = SavedDetector(
+            self.judge.save(),
+            snapshot(self.silence, SavedSilence),
+            [snapshot(bound, SavedBound) for bound in self.bounds],
+            self.incidents.held,
+            self.incidents.born,
+            self.readings,
+            self.outliers,
+            self.noticed_at,
+            self.peak,
+            self.outcome,
+        )
+        return ENCODER.encode(saved)
 
-    def _load(self, data: bytes) -> None:
-        names, counts, algorithm, judge, silence, held = msgspec.msgpack.decode(data)
-        self.names = tuple(names)
-        self.readings, self.outliers, self.calm, self.lasted, self.peak, self.incidents.born = counts
-        self.judge = Judge(algorithm)
-        self.judge.load(tuple(judge))
-        self.silence.load(SavedSilence(*silence))
-        self.silent_at = self.silence.due
-        self.incidents.held = msgspec.convert(held, tuple[Opened, ...])
-        self.anomalous = self.incidents.find("anomaly") is not None
-        self.alarm = self.incidents.alarming()
-        self.warm = self.readings >= WARM_UP
+    def _load(self, saved: SavedDetector) -> None:
+        self.judge.load(saved.judge)
+        fill(self.silence, saved.silence)
+        self.bounds = tuple([Bound(kept.name) for kept in saved.bounds])
+        for bound, kept in zip(self.bounds, saved.bounds, strict=True):
+            fill(bound, kept)
+        self.incidents.held, self.incidents.born = saved.incidents, saved.born
+        self.readings, self.outliers, self.noticed_at = saved.readings, saved.outliers, saved.noticed_at
+        self.peak, self.outcome, self.warm = saved.peak, saved.outcome, self.judge.warm
+        self._note_incidents()
 
 
 def restore(device: str, policy: Policy, timeline: Timeline, data: bytes) -> Detector:
-    detector = Detector(device, policy, timeline)
-    detector._load(data)
-    return detector
+    """Raises ValueError if the data is damaged."""
+    try:
+        saved = DECODER.decode(data)
+    except DecodeError as error:
+        raise ValueError(f"not a saved detector: {error}") from None
+    return Detector(device, policy, timeline, saved)

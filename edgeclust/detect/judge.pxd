@@ -1,19 +1,34 @@
 cimport cython
 
-from edgeclust.clustering.base cimport Clusterer
+from edgeclust.detect.bands cimport Bands
+from edgeclust.detect.feature cimport Feature
+from edgeclust.detect.rhythm cimport Rhythm
+from edgeclust.detect.states cimport States
+from edgeclust.detect.stillness cimport Stillness
 
-cdef double NAN
-cdef Py_ssize_t VALUE, COUNT, MEAN, VARIANCE, STRIDE
+cdef double INF, NAN, HIGHEST_SCORE, LEVEL_WEIGHT
 
 
 @cython.final
 cdef class Judge:
-    cdef Py_ssize_t width, worst
-    cdef long long seen
-    cdef double[::1] table
-    cdef readonly str algorithm
-    cdef readonly Clusterer joint
+    cdef object timeline
+    cdef readonly list features
+    cdef Bands bands
+    cdef readonly Stillness stillness
+    cdef readonly States states
+    cdef readonly Rhythm rhythm
+    cdef str algorithm
+    cdef double sensitivity, readings
+    cdef readonly double level
+    cdef readonly bint held, stuck, warm
 
-    cdef void put(self, Py_ssize_t column, double value) noexcept
-    cdef double assess(self) noexcept
-    cdef void finish(self, bint learn)
+    @cython.locals(feature=Feature, judged=double, squares=double)
+    cdef double assess(self, double time)
+    cdef void _after_block(self, Py_ssize_t column, Feature feature) noexcept
+    @cython.locals(feature=Feature)
+    cdef void clear(self) noexcept
+    @cython.locals(feature=Feature, present=Py_ssize_t, moved=bint, stuck=bint)
+    cdef void _look(self, double time) noexcept
+    @cython.locals(feature=Feature)
+    cdef bint _freeze(self, double time) noexcept
+    cdef bint _should_move(self, Feature feature, double time) noexcept

@@ -9,7 +9,7 @@ from edgeclust.settings.schema import Settings
 
 
 class Policy(Struct, frozen=True, kw_only=True):
-    """The fields are those of `DeviceSettings`. The algorithm `none` is there to measure the models' worth."""
+    """The fields are those of `DeviceSettings`. The algorithm `none` measures the models' worth."""
 
     algorithm: Algorithm | Literal["none"] = "both"
     sensitivity: float = 1.0

@@ -97,11 +97,3 @@ class Silence:
         self.mean += share * (gap - self.mean)
         self.scatter += share * (fabs(gap - self.mean) - self.scatter)
         self.longest = max(gap, self.longest * (1.0 - min(gap / MEMORY, 0.002)))
-
-    def save(self) -> SavedSilence:
-        return SavedSilence(*[getattr(self, name) for name in SavedSilence.__struct_fields__])
-
-    def load(self, saved: SavedSilence) -> None:
-        for name in SavedSilence.__struct_fields__:
-            setattr(self, name, getattr(saved, name))
-        self._schedule()

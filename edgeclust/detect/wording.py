@@ -5,12 +5,16 @@ from math import floor, log10
 from edgeclust.records.events import Blame, Event, Reason
 from edgeclust.text import duration, number, printable
 
+MOST_NAMED = 3
 
-def blame(name: str, value: float, low: float, high: float) -> Blame:
+
+def blame(name: str, value: float, low: float, high: float, rounded: bool = False) -> Blame:
     """Rounds the expected range to what is worth reading, judged by its width and the value's distance."""
-    detail = (high - low) or abs(value - low) or abs(value) or 1.0
+    outside = max(low - value, value - high)
+    detail = min([size for size in (high - low, 3 * outside) if size > 0], default=abs(value) or 1.0)
     places = 1 - floor(log10(detail))
-    return Blame(name, value, (round(low, places) + 0.0, round(high, places) + 0.0))
+    shown = round(value, places) + 0.0 if rounded else value
+    return Blame(name, shown, (round(low, places) + 0.0, round(high, places) + 0.0))
 
 
 def amount(value: float) -> str:
@@ -26,8 +30,54 @@ def is_at(blamed: Blame) -> str:
     return f"{printable(blamed.name)} is {amount(blamed.value)}"
 
 
-def unusual(blamed: Blame) -> str:
-    return f"{is_at(blamed)}, usually {span(blamed.expected)}"
+def unusual(blamed: Blame, company: tuple[str, float] | None) -> str:
+    when = f" when {printable(company[0])} is {amount(company[1])}" if company else ""
+    return f"{is_at(blamed)}, usually {span(blamed.expected)}{when}"
+
+
+def untimely(blamed: Blame) -> str:
+    return f"{is_at(blamed)}, usually {span(blamed.expected)} at this time of day"
+
+
+def shifted(blamed: Blame) -> str:
+    name = printable(blamed.name)
+    return f"{name} has been averaging {amount(blamed.value)}, usually {span(blamed.expected)}"
+
+
+def jumped(blamed: Blame, before: float, most: float) -> str:
+    verb = "jumped" if blamed.value > before else "dropped"
+    move = f"from {amount(before)} to {amount(blamed.value)}"
+    return f"{printable(blamed.name)} {verb} {move}, usually by {number(abs(most), 2)} at most"
+
+
+def noisy(name: str, step: float, usual: float) -> str:
+    sizes = f"{number(step, 2)} between readings, usually {number(usual, 2)}"
+    return f"{printable(name)} is unsteady, moving by about {sizes}"
+
+
+def drifting(blamed: Blame, before: float) -> str:
+    verb = "risen" if blamed.value > before else "fallen"
+    move = f"from about {number(before, 3)} to {amount(blamed.value)}"
+    return f"{printable(blamed.name)} has {verb} {move}, further than it usually moves in that time"
+
+
+def stuck(blamed: Blame, repeats: int, lasted: float) -> str:
+    name = printable(blamed.name)
+    return f"{name} has stayed at {amount(blamed.value)} for {repeats} readings ({duration(lasted)})"
+
+
+def others(names: list[str]) -> str:
+    """
+    >>> others([]), others(["a"]), others(list("abcde"))
+    ('', '; also a', '; also a, b, c and 2 more')
+    """
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return f"; also {', '.join(map(printable, names[:MOST_NAMED]))}{more}" if names else ""
+
+
+def new_normal(blames: tuple[Blame, ...]) -> str:
+    values = [f"{printable(one.name)} about {number(one.value, 3)}" for one in blames[:MOST_NAMED]]
+    return f"a new mode is now normal: {', '.join(values)}"
 
 
 def beyond_limit(blamed: Blame) -> str:

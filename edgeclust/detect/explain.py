@@ -1,0 +1,90 @@
+"""Which features are to blame, and what was expected of them."""
+
+from math import isnan
+
+from edgeclust.detect import wording
+from edgeclust.detect.feature import Feature
+from edgeclust.detect.judge import Judge
+from edgeclust.detect.views import DAILY, FAST, JUMP, NOISE, RELATION, SLOW, TREND, VALUE
+from edgeclust.records.events import Blame
+
+MOST_BLAMED = 5
+SPREADS = 2.5
+# When several views are out, the plainest one is told.
+PLAINEST_FIRST = (VALUE, RELATION, DAILY, JUMP, NOISE, FAST, SLOW, TREND)
+
+Explanation = tuple[str, tuple[Blame, ...]]
+
+
+def unusual(judge: Judge, level: float) -> Explanation:
+    """For the features that are at least so far out in the reading just assessed."""
+    out = [one for one in judge.features if not isnan(one.value) and one.level >= level]
+    out.sort(key=lambda one: (_level(one, VALUE) < level, -one.level))
+    told = [_tell(judge, feature, level) for feature in out[:MOST_BLAMED]]
+    blames = tuple([blamed for _, blamed in told])
+    return told[0][0] + wording.others([feature.name for feature in out[1:]]), blames
+
+
+def stuck(judge: Judge, time: float) -> Explanation:
+    still = [feature for feature in judge.features if feature.stillness.stuck]
+    blames = [
+        wording.blame(one.name, one.last, one.bands.low(one.first), one.bands.high(one.first))
+        for one in still[:MOST_BLAMED]
+    ]
+    first = still[0].stillness
+    message = wording.stuck(blames[0], int(first.run), time - first.moved_at)
+    return message + wording.others([feature.name for feature in still[1:]]), tuple(blames)
+
+
+def _level(feature: Feature, view: int) -> float:
+    band = feature.first + view
+    return feature.bands.level(band, feature.bands.now(band))
+
+
+def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
+    view = next((view for view in PLAINEST_FIRST if _level(feature, view) >= level), feature.view)
+    name, value, bands, band = feature.name, feature.value, feature.bands, feature.first + view
+    now, low, high = bands.now(band), bands.low(band), bands.high(band)
+    if view in (VALUE, RELATION):
+        blamed = wording.blame(name, value, *_in_nearest_mode(judge, feature))
+        company = _company(judge, feature) if view == RELATION else None
+        return wording.unusual(blamed, company), blamed
+    if view == DAILY:
+        reach = feature.usual_spread + feature.noise
+        blamed = wording.blame(name, value, feature.usual - reach, feature.usual + reach)
+        return wording.untimely(blamed), blamed
+    if view in (FAST, SLOW):
+        blamed = wording.blame(name, now, low, high, rounded=True)
+        return wording.shifted(blamed), blamed
+    if view == JUMP:
+        before = value - now
+        blamed = wording.blame(name, value, before + low, before + high)
+        return wording.jumped(blamed, before, high if now > 0 else -low), blamed
+    if view == NOISE:
+        blamed = wording.blame(name, value, feature.fast - high, feature.fast + high)
+        return wording.noisy(name, now, feature.noise), blamed
+    blamed = wording.blame(name, value, feature.slow + low, feature.slow + high)
+    return wording.drifting(blamed, feature.slow), blamed
+
+
+def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float]:
+    """The narrowest telling of normal that leaves the value out: its mode's range, or else its node's."""
+    low, high = feature.bands.low(feature.first), feature.bands.high(feature.first)
+    if judge.states is None or (node := judge.states.model.nearest) < 0:
+        return low, high
+    model, column = judge.states.model, judge.features.index(feature)
+    modes = [mode for mode in model.clusters() if mode.id == model.nodes.cluster(node)]
+    ranges = [(mode.center[column], mode.spread[column]) for mode in modes]
+    ranges.append((model.nodes.centre(node, column), model.nodes.spread(node, column)))
+    for centre, spread in ranges:
+        inner = max(low, centre - SPREADS * spread), min(high, centre + SPREADS * spread)
+        if low <= centre <= high and not inner[0] <= feature.value <= inner[1]:
+            return inner if len(judge.features) > 1 or low <= feature.value <= high else (low, high)
+    return low, high
+
+
+def _company(judge: Judge, feature: Feature) -> tuple[str, float] | None:
+    """The other feature that does most to single out the present state."""
+    others = [one for one in judge.features if one is not feature and one.scale > 0 and not isnan(one.value)]
+    telling = max(others, key=lambda one: one.scale / (one.noise + one.grain), default=None)
+    return (telling.name, telling.value) if telling else None

@@ -1,0 +1,3 @@
+cdef double FEWEST_READINGS, SHARE_OF_LIFE, LONGEST
+
+cpdef double block_share(double readings, double gap) noexcept

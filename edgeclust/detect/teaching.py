@@ -1,0 +1,34 @@
+"""Takes what an incident saw as normal, because somebody said so."""
+
+from math import nan
+
+from edgeclust.detect.judge import Judge
+from edgeclust.detect.views import VALUE
+from edgeclust.records.events import Incident
+
+LARGEST = 1e100
+
+
+def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
+    """The incident's trace is all that is left of one that has closed."""
+    blamed = {one.name: one.value for one in incident.opened.features}
+    columns = incident.trace.values
+    for feature in judge.features:
+        seen = [value for value in columns.get(feature.name, ()) if value is not None]
+        seen += [blamed[feature.name]] if feature.name in blamed else []
+        seen = [value for value in seen if abs(value) <= LARGEST]
+        strays = any(feature.bands.level(feature.first + VALUE, value) >= 1 for value in seen)
+        if is_open and feature.held:
+            feature.accept()
+        if seen and (strays or feature.name in blamed):
+            feature.cover(min(seen), max(seen))
+    if judge.states is not None:
+        for row in range(len(incident.trace.times)):
+            values = [columns[one.name][row] if one.name in columns else None for one in judge.features]
+            judge.states.teach([nan if value is None else value for value in values])
+
+
+def accept_stillness(judge: Judge) -> None:
+    judge.stillness.accept()
+    for feature in judge.features:
+        feature.stillness.accept()

@@ -1,0 +1,6 @@
+cimport cython
+
+
+@cython.final
+cdef class View:
+    cdef public double span, noise, roam, wander, grains

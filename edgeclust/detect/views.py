@@ -1,0 +1,31 @@
+"""The ways of looking at a feature, and how far past its record each must go to be an incident."""
+
+
+class View:
+    """A margin has two parts.
+
+    Any feature gets a share of the record's distance from the centre (`span`), and so many typical steps
+    between readings (`noise`). One that wanders, as the weather does, breaks records by nature. It also
+    gets `roam` of that distance, and so many times the wander of its own mean (`wander`).
+    """
+
+    def __init__(self, span: float, noise: float, roam: float, wander: float, grains: float) -> None:
+        self.span = span
+        self.noise = noise
+        self.roam = roam
+        self.wander = wander
+        self.grains = grains  # the least margin, in steps of the last digit
+
+
+VALUE, JUMP, FAST, SLOW, TREND, NOISE, RELATION, DAILY = range(8)
+
+VIEWS = (
+    View(span=0.08, noise=0.8, roam=0.25, wander=3.0, grains=2.5),  # the reading itself
+    View(span=0.25, noise=2.4, roam=0.05, wander=0.8, grains=2.5),  # its change from the one before
+    View(span=0.15, noise=0.9, roam=0.2, wander=1.3, grains=1.0),  # its mean over a few readings
+    View(span=0.1, noise=0.45, roam=0.3, wander=2.0, grains=1.0),  # and over a few dozen
+    View(span=0.25, noise=0.7, roam=0.15, wander=0.6, grains=1.0),  # the fast mean less the slow
+    View(span=0.4, noise=0.7, roam=0.05, wander=0.22, grains=1.0),  # the mean size of its changes
+    View(span=0.5, noise=0.8, roam=0.6, wander=6.0, grains=1.0),  # how far from the nearest joint state
+    View(span=0.25, noise=0.55, roam=0.8, wander=3.0, grains=1.0),  # how far from its usual at this hour
+)
