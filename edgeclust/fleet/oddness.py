@@ -53,15 +53,21 @@ def oddities(group: Family) -> Iterator[Oddity]:
 def _tell(group: Family, comparison: Comparison, place: int, feature: int) -> tuple[str, Blame]:
     low, high = np.broadcast_to(comparison.usual, (2, *group.means.shape))[:, place, feature].tolist()
     blame = Blame(group.features[feature], float(comparison.values[place, feature]), (low, high))
-    ends = dict.fromkeys([number(low, 3), number(high, 3)])
+    digits = _digits(blame.value, low, high)
+    ends = dict.fromkeys([number(low, digits), number(high, digits)])
     sentence = comparison.sentence.format(
         name=blame.name,
-        value=number(blame.value, 3),
+        value=number(blame.value, digits),
         peers=f"most of its {len(group.members) - 1} peers",
         usual=" to ".join(ends),
         partner=group.features[comparison.partners[feature]] if comparison.partners else "",
     )
     return sentence, blame
+
+
+def _digits(value: float, low: float, high: float) -> int:
+    """Enough to tell the value from both ends: mains at 50.02 Hz beside 49.99 must not read 50 beside 50."""
+    return next((n for n in range(3, 7) if number(value, n) not in (number(low, n), number(high, n))), 7)
 
 
 def _comparisons(group: Family) -> Iterator[Comparison]:
