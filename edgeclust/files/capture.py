@@ -33,7 +33,6 @@ class _Line(msgspec.Struct, kw_only=True, omit_defaults=True, gc=False):
     payload: Any = None
     payload_b64: str | None = None
     retain: bool | int | None = None
-    duplicate: bool = False
 
 
 _decode = msgspec.json.Decoder(_Line).decode
@@ -41,7 +40,7 @@ _decode = msgspec.json.Decoder(_Line).decode
 
 def capture_line(message: Message) -> bytes:
     """One line, with its newline, that `read_capture` turns back into the same message."""
-    line = _Line(time=message.time, topic=message.topic, retain=message.retain, duplicate=message.duplicate)
+    line = _Line(time=message.time, topic=message.topic, retain=message.retain)
     try:
         line.payload = message.payload.decode()
     except UnicodeDecodeError:
@@ -119,4 +118,4 @@ def _message(line: _Line) -> Message:
         payload = b64decode(line.payload_b64 or "", validate=True)
     else:
         payload = msgspec.json.encode(line.payload)
-    return Message(line.topic, payload, time, bool(line.retain), line.duplicate)
+    return Message(line.topic, payload, time, bool(line.retain))

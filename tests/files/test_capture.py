@@ -33,7 +33,7 @@ def test_what_is_written_is_read_back(path, save):
     messages = [
         Message("ü/\u2028", "°\r\n\x85".encode(), 1.7e9),
         Message("binary", bytes(range(256)), 1.7e9 + 0.25, retain=True),
-        Message("empty", b"", 1.7e9 + 1, duplicate=True),
+        Message("empty", b"", 1.7e9 + 1),
     ]
     path.write_bytes(save(b"".join(map(capture_line, messages))))
     assert list(read_capture(path)) == messages
