@@ -155,8 +155,12 @@ def _decode_error() -> type[Exception]:
     return error
 
 
-@cache
 def payload_class() -> Any:
+    return _classes()["Payload"]
+
+
+@cache
+def _classes() -> dict[str, Any]:
     """Built at run time, because generated code is tied to one release of protobuf."""
     from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
@@ -177,4 +181,5 @@ def payload_class() -> Any:
             message.oneof_decl.add(name="value")
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Payload"))
+    # Older releases crash once a class that is in use has been collected, so all of them are kept.
+    return {name: message_factory.GetMessageClass(pool.FindMessageTypeByName(name)) for name in SCHEMA}
