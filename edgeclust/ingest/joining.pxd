@@ -12,7 +12,7 @@ cdef class Column:
     cdef str name, feature
     cdef Py_ssize_t source
     cdef Counter counter
-    cdef double seen, value, raw, stamp, came, period
+    cdef double seen, value, raw, stamp, came, gap, period
     cdef long long streak
     cdef int place
     cdef bint fresh, two_valued
@@ -34,7 +34,7 @@ cdef class Round:
     @cython.locals(column=Column)
     cdef arrange(self, list columns)
     cdef bint is_ended_by(self, Column column) noexcept
-    @cython.locals(pause=double)
+    @cython.locals(pause=double, gap=double)
     cdef void put(self, Column column, double value, double time, double arrival) noexcept
     @cython.locals(column=Column, period=double, expected=double)
     cdef bint is_over(self, double now)

@@ -30,7 +30,8 @@ class Column:
         self.source = 0  # a hash of the topic
         self.stamp = NAN
         self.came = NAN
-        self.period = NAN
+        self.gap = NAN
+        self.period = NAN  # the shorter of its last two gaps, so that one lost message does not double it
         self.fresh = False  # it has come in the open round
         self.streak = 0  # times that it came since it was last overdue
         self.two_valued = True  # only ever 0 or 1
@@ -83,7 +84,9 @@ class Round:
         if column.two_valued and value == 1 - column.value:
             self._switched = True
         column.value = value
-        column.period = arrival - column.came
+        gap = arrival - column.came
+        column.period = column.gap if column.gap < gap else gap
+        column.gap = gap
         column.came = arrival
         column.fresh = True
 
@@ -103,6 +106,8 @@ class Round:
         for column in self._columns:
             if not column.fresh and not column.period > SLACK * period:
                 expected = column.came + (column.period if column.period > period / SLACK else period)
+                if expected < self._opened - period / 4:  # it missed the last round
+                    expected += period
                 if expected - self._updated < SLACK * self._pause_before and now < expected + period / 4:
                     return False
         return True

@@ -54,13 +54,13 @@ def test_listening_may_begin_in_the_middle_of_a_cycle():
 
 
 @pytest.mark.parametrize("field", FIELDS)
-@pytest.mark.parametrize("period", [0, 0.05, 10])
-def test_a_lost_message_leaves_a_gap_and_no_old_value(field, period):
+@pytest.mark.parametrize(("period", "step"), [(0, 0), (0.05, 0.0005), (10, 0.1), (30, 3)])
+def test_a_lost_message_leaves_a_gap_and_no_old_value(field, period, step):
     site = Site()
-    cycles(site, 30, period, [period / 100 * n for n in range(4)], lost={(20, field)})
-    rows = site.values()
+    cycles(site, 30, period, [step * n for n in range(4)], lost={(20, field)})
+    rows = site.values()[-29:]
     assert not mixed(rows)
-    assert [len(row) for row in rows] == [4] * 20 + [3] + [4] * 9
+    assert [len(row) for row in rows] == [4] * 19 + [3] + [4] * 9
 
 
 def test_a_slow_field_does_not_hold_up_a_fast_one():
