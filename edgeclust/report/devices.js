@@ -31,7 +31,7 @@ function sensitivitySection({ sensitivities }) {
     el("span", number(sensitivity), chosen && muted(" used here")),
     el(".track", incidents > 0 && bar(0, incidents / most, chosen ? "var(--info)" : NO_MODE)),
     el("span", plural(incidents, "incident")));
-  const help = ["The same file, replayed with each value of ", el("code", "detect.sensitivity"), "."];
+  const help = ["The same file, replayed with each value of ", el("code", "detect.sensitivity"), ". A higher one can also join incidents into one."];
   return section("Other sensitivities", help, sensitivities.map(row));
 }
 
@@ -96,21 +96,27 @@ function incidentsSection(device, detail, clock, readings) {
       (incident) => `${clock.text(incident.start)} ${incident.kind} ${incident.message}`, 10));
 }
 
-function picturesSection({ pictures, modes }) {
-  const filled = pictures.filter((picture) => picture.nodes.length);
-  if (!filled.length) return null;
-  // Only the first picture's clusters are the modes; the others number theirs for themselves.
-  const figure = (picture) => pictureFigure(picture, picture === pictures[0] ? modeColors(modes) : () => cssColor("info"));
-  const [main, ...views] = filled;
-  const rest = views.slice(GRIDS_AT_FIRST);
-  const mainFigure = figure(main);
-  const small = el(".figures", views.slice(0, GRIDS_AT_FIRST).map(figure));
+const isRhythm = (picture) => picture.axes[0] === HOUR_AXIS;
+
+function statesSection({ pictures, modes }) {
+  const picture = pictures.find((one) => one.nodes.length && !isRhythm(one));
+  const help = "Each dot is a remembered region of readings, in the colour of its mode. A larger one has been seen more.";
+  return picture && section("Where the modes come from", help, el(".main-picture", statesFigure(picture, modeColors(modes))));
+}
+
+function rhythmSection({ pictures }) {
+  const grids = pictures.filter((picture) => picture.nodes.length > 2 && isRhythm(picture));
+  if (!grids.length) return null;
+  const figures = el(".figures", grids.slice(0, GRIDS_AT_FIRST).map(rhythmFigure));
+  const rest = grids.slice(GRIDS_AT_FIRST);
   const onclick = ({ target }) => {
-    small.append(...rest.map(figure));
+    figures.append(...rest.map(rhythmFigure));
     target.remove();
   };
-  return section("What the models hold", "Each dot is a remembered region of readings. A larger one has been seen more.",
-    el(".main-picture", mainFigure), small, rest.length > 0 && el("button.more", { onclick }, `Show ${plural(rest.length, "more grid")}`));
+  const kinds = DAY_KINDS.filter((_, kind) => grids[0].nodes.some((node) => node.cluster === kind));
+  return section("Daily rhythm", "A grid of what each feature usually is by the hour of day: its mean ± deviation.",
+    el(".legend", kinds.map(([name, color]) => el("span", swatch(color), name))),
+    figures, rest.length > 0 && el("button.more", { onclick }, `Show ${plural(rest.length, "more feature")}`));
 }
 
 async function showDevice(report, device, clock) {
@@ -135,7 +141,8 @@ async function showDevice(report, device, clock) {
       ? section("Modes", "Its normal ways of running: each one's share of the time, and each feature's mean ± deviation.",
         modesTable(detail.features, detail.modes, new Map(detail.latest)))
       : section("Modes", "None learned yet."),
-    picturesSection(detail),
+    statesSection(detail),
+    report.clock === "dates" && rhythmSection(detail),
     alone && [sensitivitySection(report), notesSection(report)]);
 }
 

@@ -3,6 +3,8 @@
 const MODE_COLORS = ["#2f7ed8", "#12a182", "#9a5fd0", "#c9a11a", "#18a9c9", "#d667ad", "#7a9a2b", "#8c6d4f"];
 const NO_MODE = "#9aa3af";
 const MAX_MODES_SHOWN = 8;
+const HOUR_AXIS = "hour of day";
+const DAY_KINDS = [["Monday to Friday", "#6c86b5"], ["Weekend", "#e08a1e"]]; // by a cell's cluster
 
 const heaviestFirst = (modes) => [...modes].sort((a, b) => b.weight - a.weight);
 
@@ -44,7 +46,7 @@ function modesTable(features, modes, latest) {
 }
 
 /** One model's nodes on two of its axes, which can be chosen if it has more. */
-function pictureFigure(picture, color) {
+function statesFigure(picture, color) {
   const plot = el(".plot.picture");
   const chosen = telling(picture);
   const redraw = () => draw(plot, pictureTraces(picture, ...chosen, color), {
@@ -62,8 +64,22 @@ function pictureFigure(picture, color) {
   const size = plural(picture.nodes.length, picture.kind === "grid" ? "cell" : "node");
   redraw();
   return el(`figure.${picture.kind}`,
-    el("figcaption", picture.axes.length > 1 && [label(1), " against "], label(0), muted(` ${picture.kind} of ${size}`)),
+    el("figcaption", picture.axes.length > 1 && [label(1), " against "], label(0), el("small", `A ${picture.kind} of ${size}`)),
     plot);
+}
+
+function rhythmFigure({ axes, nodes }) {
+  const traces = DAY_KINDS.flatMap(([, color], kind) => {
+    const cells = nodes.filter((node) => node.cluster === kind).sort((a, b) => a.center[0] - b.center[0]);
+    const outline = ({ center: [x, y], extent: [dx, dy] }) => box(x - dx, x + dx, y - dy, y + dy);
+    const means = { x: cells.map((cell) => cell.center[0]), y: cells.map((cell) => cell.center[1]) };
+    return [
+      areas(cells.map(outline), color, 0.18, { line: { width: 0 } }),
+      { ...means, mode: "markers", marker: { color, size: 6 }, hovertemplate: "<b>%{y:.4~r}</b> around %{x} h<extra></extra>" },
+    ];
+  });
+  const xaxis = { range: [-0.5, 24.5], tickvals: [0, 6, 12, 18, 24], ticksuffix: " h" };
+  return el("figure", el("figcaption", el("b", axes[1])), draw(el(".plot.picture"), traces, { xaxis }));
 }
 
 /** The two axes on which the nodes lie furthest apart for their size. */
@@ -97,7 +113,7 @@ function pictureTraces({ kind, nodes, edges }, xAxis, yAxis, color) {
       y: edges.flatMap(([a, b]) => [y(nodes[a]), y(nodes[b]), null]),
       mode: "lines",
       line: { color: NO_MODE, width: 1 },
-      opacity: 0.6,
+      opacity: edges.length > 60 ? 0.3 : 0.6,
       hoverinfo: "skip",
     },
     {

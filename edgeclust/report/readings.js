@@ -31,7 +31,7 @@ function shading(incidents, clock, lastTime) {
     const bands = incidents
       .filter((incident) => toneOf(incident.kind) === tone)
       .map(({ start, end }) => box(clock.x(start), clock.x(Math.max(start, end ?? lastTime)), -1, 2));
-    return areas(bands, cssColor(tone), 0.2, { yaxis: "y2" });
+    return areas(bands, cssColor(tone), 0.15, { yaxis: "y2" });
   });
 }
 

@@ -51,6 +51,7 @@ def test_from_the_overview_to_an_incident_and_back(visit, site_page, width):
     assert page.inner_text("h1") == MARKUP
     assert f"temperature {MARKUP} is" in page.inner_text("main")
     assert "2024-03-01 11:4" in page.inner_text("main")  # not in the browser's own zone
+    assert "Daily rhythm" in page.inner_text("main")
     assert page.locator(".plot").count() == page.locator(".js-plotly-plot").count() > 3
     assert fits(page)
     assert not has_markup(page)
