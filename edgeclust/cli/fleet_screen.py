@@ -93,10 +93,10 @@ def _node_row(node: FleetNode, now: datetime) -> Row:
 
 def _rounded(center: float, spread: float) -> str:
     """
-    >>> _rounded(-0.0000739, 0.011), _rounded(1013.26, 0.4)
-    ('0', '1013.3')
+    >>> _rounded(-0.0000739, 0.011), _rounded(1013.2649, 0.4)
+    ('0', '1013.26')
     """
-    return number(round(center, -math.floor(math.log10(spread))) + 0.0 if spread > 0 else center, 6)
+    return number(round(center, 1 - math.floor(math.log10(spread))) + 0.0 if spread > 0 else center, 6)
 
 
 def _group_row(peers: PeerGroup) -> Row:

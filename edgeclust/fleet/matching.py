@@ -7,6 +7,7 @@ from edgeclust.fleet.family import Family, Floats, Places
 LEAST_WEIGHT = 0.05  # a rarer mode may be a start-up, or not yet seen by the peers
 CANDIDATES, SAMPLE = 15, 200  # members
 ROUNDS = 3
+COMMON = 0.15  # of the members
 
 
 def matched_modes(group: Family) -> list[Places]:
@@ -28,6 +29,12 @@ def matched_modes(group: Family) -> list[Places]:
         nearest = _distances(points, typical).argmin(axis=0)
         typical = np.array([np.median(points[nearest == mode], axis=0) for mode in np.unique(nearest)])
     return [rows[nearest == mode] for mode in np.unique(nearest)]
+
+
+def is_common(group: Family, row: int) -> bool:
+    """Whether many members have a mode like this one, however seldom they are in it, as with a defrost."""
+    near = np.abs(group.centers - group.centers[row]) <= 3 * np.minimum(group.spreads, group.spreads[row])
+    return len(np.unique(group.owners[near.all(axis=1)])) > max(COMMON * len(group.members), 2)
 
 
 def _distances(points: Floats, centers: Floats) -> Floats:

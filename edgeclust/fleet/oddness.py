@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edgeclust.fleet.family import Family, Floats, Places
-from edgeclust.fleet.matching import matched_modes
+from edgeclust.fleet.matching import is_common, matched_modes
 from edgeclust.fleet.peers import MIN_GROUP
 from edgeclust.fleet.reach import beyond, usual
 from edgeclust.records.events import Blame
@@ -97,6 +97,8 @@ def _modes(group: Family, noise: Floats) -> Iterator[Comparison]:
         if len(rows) < len(group.members) / 2:
             continue
         best_fit = np.min([other[rows].max(axis=1) for other, _ in fits], axis=0)
+        for suspect in np.flatnonzero(best_fit > 1):
+            best_fit[suspect] *= not is_common(group, rows[suspect])
         own = np.minimum(by_row[rows], best_fit[:, None])
         values, scores = np.zeros_like(group.means), np.zeros_like(group.means)
         order, features = own.argsort(axis=0), np.arange(len(group.features))
@@ -125,10 +127,11 @@ def _levels(group: Family, resolution: Floats) -> Iterator[Comparison]:
         for share, when in ((OFTEN, "often"), (AT_TIMES, "at times")):
             own, theirs = group.level(share, side, 0), group.level(share / 2, side, 1)
             sentence = f"{{name}} {when} {goes} to {{value}}; {{peers}} stop at {{usual}}"
-            yield Comparison(sentence, own, usual(theirs), side * beyond(own, theirs, resolution))
+            yield Comparison(sentence, own, usual(own), side * beyond(own, theirs, resolution))
         own, theirs = group.level(AT_TIMES, side, 2), group.level(2 * OFTEN, side, 1)
         sentence = f"{{name}} hardly ever {goes} {past} {{value}}; {{peers}} often reach {{usual}}"
-        yield Comparison(sentence, own, usual(theirs), -side * beyond(own, theirs, resolution))
+        ends = usual(group.level(2 * OFTEN, side, 0))
+        yield Comparison(sentence, own, ends, -side * beyond(own, theirs, resolution))
 
 
 def _proportions(means: Floats) -> Comparison:

@@ -82,6 +82,14 @@ def test_a_compressor_that_runs_twice_as_much_is_found():
     assert named([*coolers("freezer", 200), busy]) == names([busy])
 
 
+def test_a_little_more_of_a_mode_that_all_have_is_not_odd():
+    freezers = coolers("freezer", 200)
+    for number, freezer in enumerate(freezers):
+        share = 0.06 if number == 0 else 0.03
+        freezer["clusters"].append({"id": 2, "weight": share, "center": [380, -12], "spread": [15, 2]})
+    assert named(freezers) == set()
+
+
 @pytest.mark.parametrize(("count", "found"), [(3, 0), (6, 1), (12, 1)])
 def test_a_small_group_needs_a_few_peers(count, found):
     assert len(named(coolers("freezer", count) + coolers("freezer", 1, degrees=-4))) == found
