@@ -4,7 +4,7 @@ from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 
 cdef Py_ssize_t LATTICE_LEVELS
-cdef double JUMP
+cdef double JUMP, TOUCHING
 
 
 @cython.final
@@ -22,6 +22,7 @@ cdef class Density:
     @cython.locals(node=Py_ssize_t, total=double)
     cdef list quartiles(self, double[::1] values, list members)
     cdef double between(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept
+    cdef double _deviation(self, Py_ssize_t node, Py_ssize_t other) noexcept
 
 
 cdef double _rounding(Nodes nodes, list members, double point_weight)

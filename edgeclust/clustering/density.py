@@ -14,6 +14,7 @@ BALL_POINTS = 8.0
 BALL_GROWTH = 0.7  # a ball holds this many points times the root of all points
 FEWEST_POINTS = 4.0  # in a cluster
 JUMP = 5.0  # a ball ends early at a gap this many times its radius
+TOUCHING = 2.0  # deviations from a node's centre to its rim; an even spread has 1.73
 LATTICE_LEVELS = 5
 DOUBT = 8.0  # with this many points squared, their own chance counts as much as that of random points
 
@@ -102,10 +103,28 @@ class Density:
         return found
 
     def between(self, node: int, other: int, square: float) -> float:
-        """The level along a link: that of its thinner end, or less if the link is longer than both balls."""
+        """The level along a link: that of its thinner end, or less if it spans a gap.
+
+        It does if it is longer than both balls, and than the two nodes' own points reach.
+        """
         stretch = square / max(self.square[node], self.square[other])
+        if stretch > 1:
+            touching = TOUCHING * (self._deviation(node, other) + self._deviation(other, node))
+            stretch = min(stretch, square / (touching * touching)) if touching > 0 else stretch
         level = min(self.level[node], self.level[other]) - self.dimension / 2 * log(max(1.0, stretch))
         return level - 1e-9 * stretch  # of a node's links at one level, the shortest comes first
+
+    def _deviation(self, node: int, other: int) -> float:
+        """That of a node's points, in the direction of another."""
+        nodes = self.near.nodes
+        square = variance = 0.0
+        for axis in range(nodes.dimensions):
+            inverse = nodes.inverse_scale(axis)
+            gap = (nodes.centre(node, axis) - nodes.centre(other, axis)) * inverse
+            if not isnan(gap):
+                square += gap * gap
+                variance += gap * gap * nodes.variance(node, axis) * inverse * inverse
+        return sqrt(variance / square) if square > 0 else 0.0
 
 
 def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> float:

@@ -3,7 +3,7 @@ cimport cython
 from edgeclust.clustering.base cimport Clusterer
 from edgeclust.clustering.neighbours cimport Neighbours
 
-cdef double RADII_PER_CELL, JUST_UNDER_ONE
+cdef double NAN, RADII_PER_CELL, JUST_UNDER_ONE
 cdef Py_ssize_t GRID_AXES
 
 

@@ -12,6 +12,7 @@ from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.parameters import GridOptions, GridParameters, checked
 from edgeclust.records.views import Node, Picture
 
+NAN = float("nan")
 GRID_AXES = 3  # with more, a cluster would straddle so many cells that none is dense
 RADII_PER_CELL = 3.0  # representatives start a radius apart
 JUST_UNDER_ONE = 1 - 1e-9
@@ -89,6 +90,8 @@ class DGStream(Clusterer):
     def _wall(self, axis: int, side: int) -> float:
         """The least (side 0) or greatest (side 1) raw value in the point's cell; NaN if it lacks the axis."""
         value = self.nodes.point[axis]
+        if self.nodes.inverse_scale(axis) == 0:  # an axis of endless scale has no walls
+            return NAN
         length = RADII_PER_CELL * self.radius / self.nodes.inverse_scale(axis)
         wall = self.nodes.origin(axis) + (self._cell_number(value, axis) + side * JUST_UNDER_ONE) * length
         return value if self.radius == 0 else max(wall, value) if side else min(wall, value)
@@ -159,6 +162,8 @@ class DGStream(Clusterer):
             centre, extent = list(mode.center), list(mode.spread)
             for place in range(min(nodes.dimensions, GRID_AXES) if self.radius else 0):
                 axis = self._grid_axis(place)
+                if nodes.inverse_scale(axis) == 0:
+                    continue
                 side = self.cell / nodes.inverse_scale(axis)
                 centre[axis] = nodes.origin(axis) + (self._cell_number(centre[axis], axis) + 0.5) * side
                 extent[axis] = side / 2

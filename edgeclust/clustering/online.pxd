@@ -3,8 +3,8 @@ cimport cython
 from edgeclust.clustering.nodes cimport Nodes
 
 cdef double INF, NAN, LARGEST, FADES_PER_HALF_LIFE
-cdef double POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
-cdef Py_ssize_t FIRST_ROOM, STREAM_NODES
+cdef double INDEXED_AXES, POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
+cdef Py_ssize_t FIRST_ROOM, ENOUGH_NODES
 
 
 cdef class Online:

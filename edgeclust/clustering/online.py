@@ -11,7 +11,8 @@ NAN = float("nan")
 LARGEST = 1e100  # squares of such values, scaled and summed, stay finite
 FADES_PER_HALF_LIFE = 32.0
 FIRST_ROOM = 8
-STREAM_NODES = 512  # enough for a short window; a longer one gets a node for every few points
+ENOUGH_NODES = 512  # for a short window; a longer one gets a node for every few points
+INDEXED_AXES = 5.0  # with more, the index spares few distances, and more nodes show no more shape
 POINTS_PER_STREAM_NODE = 4.0
 FREED = 0.2  # the share of a full table that is cleared at once
 GROWTH = 1.1
@@ -190,9 +191,10 @@ class Online:
 
     def _node_limit(self) -> int:
         """How many nodes a radius that finds itself aims to stay under."""
-        if self.next_fade == INF:
-            return self.max_nodes
-        return int(min(self.max_nodes, max(STREAM_NODES, self.total / POINTS_PER_STREAM_NODE)))
+        useful = self.max_nodes * INDEXED_AXES / max(1, self.nodes.dimensions)
+        if self.next_fade < INF:
+            useful = min(useful, self.total / POINTS_PER_STREAM_NODE)
+        return int(min(self.max_nodes, max(ENOUGH_NODES, useful)))
 
     def _clear_space(self) -> None:
         """Grows the radius until nodes merge, unless it is only noise that fills the table.

@@ -156,6 +156,7 @@ SHAPES = {
     "8-d blobs": _blobs(8, 250, 10, 8, dimensions=8),
     "8-d blobs in noise": _blobs(5, 400, 25, 10, dimensions=8, noise=0.4),
     "32-d blobs": _blobs(16, 64, 10, 15, dimensions=32),
+    "60 blobs in 20-d": _blobs(60, 150, 20, 15, dimensions=20),
     "small moons": _moons(100, 0.06),
     "moons": _moons(2500, 0.1, 0.05),
     "rings": _rings,
