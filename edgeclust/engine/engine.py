@@ -180,7 +180,8 @@ class Engine:
         return self.devices[name].detail(self.timeline, self.now)
 
     def open_incidents(self) -> Iterator[Incident]:
-        for device in self.devices.values():
+        """Messages may be handled between two of them."""
+        for device in list(self.devices.values()):
             for event in device.reported():
                 yield Incident(event, None, device.recorder.recording().trace(self.timeline.skew))
 

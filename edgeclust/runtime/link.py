@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 FIRST_RETRY = 0.2
 LONGEST_RETRY = 30.0
 RETRY_GROWTH = 1.5
+SUSPICIOUS_SHORT_LIVES = 3
 KEEP_ALIVE_LOOKS = 10  # in each keepalive
 
 Attempt = SimpleQueue[Stream | OSError | EdgeclustError]
@@ -65,6 +66,7 @@ class Link:
         self._attempt: Attempt | None = None
         self._deadline = math.inf
         self._retry = FIRST_RETRY
+        self._short_lives = 0
 
     @property
     def awaits_answers(self) -> bool:
@@ -185,12 +187,15 @@ class Link:
 
     def _fail(self, error: OSError | EdgeclustError, now: float) -> None:
         why = diagnose(error, self.settings, self.ready)
+        if self.ready:
+            lasted, self.since = now - self.since > LONGEST_RETRY, now
+            self._short_lives = 0 if lasted else self._short_lives + 1
+            if lasted:  # a broker that drops us at once is not hammered
+                self._retry = FIRST_RETRY
+            if self._short_lives >= SUSPICIOUS_SHORT_LIVES:
+                why += f", again; does another client have our id, {self._identity.client_id}?"
         what = "lost" if self.ready else "cannot connect to"
         self._complain(f"{what} the {self.name} at {self.settings.url}: {why}")
-        if self.ready:
-            if now - self.since > LONGEST_RETRY:  # a broker that drops us at once is not hammered
-                self._retry = FIRST_RETRY
-            self.since = now
         self.close()
         self.due = now + self._retry * random.uniform(0.75, 1.0)  # so that a fleet does not return as one
         self._retry = min(self._retry * RETRY_GROWTH, LONGEST_RETRY)

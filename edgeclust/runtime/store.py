@@ -106,6 +106,9 @@ class Store:
         except sqlite3.Error as error:
             self._note(error)
             self._incidents = _newest(reversed(self._incidents.items()))
+            self.close()  # SQLite would stay read-only once the disk is mended
+            with suppress(EdgeclustError):
+                self._open_to_read()
             raise
         self._written -= kept.keys()
         self._written |= {place for place, exists in kept.items() if exists and place[0] != "incident"}
@@ -160,15 +163,9 @@ class Store:
                 raise sqlite3.OperationalError(self.damage)
             return self._db
         self.close()  # first, since the last to close deletes the log, and a reader cannot tell it is not
-        try:
-            self._db = db = sqlite3.connect(self.path, timeout=0)
-            if db.executescript(READING + WRITING).execute("PRAGMA user_version").fetchone()[0] == 0:
-                db.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
-        except sqlite3.Error:
-            self.close()
-            with suppress(EdgeclustError):
-                self._open_to_read()
-            raise
+        self._db = db = sqlite3.connect(self.path, timeout=0)
+        if db.executescript(READING + WRITING).execute("PRAGMA user_version").fetchone()[0] == 0:
+            db.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
         self._writable = True
         return db
 

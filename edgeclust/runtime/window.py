@@ -49,7 +49,7 @@ def parts(question: bytes, engine: Engine, store: Store, view: Callable[[], Node
             yield Part(states=tuple(map(engine.state, present)))
     if question == WHOLE:
         # An open incident comes twice, and with more of its readings from the engine.
-        for incidents in store.incidents(), iter(list(engine.open_incidents())):
+        for incidents in store.incidents(), engine.open_incidents():
             while found := tuple(islice(incidents, ITEMS_PER_PART)):
                 yield Part(incidents=found)
     yield Part(view=view())

@@ -120,6 +120,12 @@ def test_bad_settings_are_refused_before_anything_is_made(site, broker, setting,
     assert words in daemon.log() and "Traceback" not in daemon.log() and not site.state_dir().exists()
 
 
+def test_two_boxes_with_one_name_are_told_so(site, broker):
+    first = site.daemon(broker)
+    site.daemon(broker, f"broker.client_id=edgeclust-{NODE}", node="twin")
+    first.wait_log(f"does another client have our id, edgeclust-{NODE}?")
+
+
 def test_either_broker_may_be_down_at_start_and_go_again(site):
     near, far = site.broker(), site.broker(persistent=True)
     near.stop()

@@ -100,6 +100,20 @@ def test_a_read_only_disk(site, broker, out, end):
     goes_on_and_catches_up(site, broker, out, daemon, lambda: card.remount("rw"), command)
 
 
+def test_a_store_that_this_user_may_not_write(site, broker, out):
+    site.trained(broker, out, 3).crash()
+    command = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0) + QUICK_RETRY
+
+    def allow(mode):
+        for path in site.state_dir().iterdir():
+            path.chmod(mode)
+        site.state_dir().chmod(mode | 0o100)
+
+    allow(0o400)
+    daemon = site.daemon(broker, command=command)
+    goes_on_and_catches_up(site, broker, out, daemon, lambda: allow(0o600), command)
+
+
 class WallClock:
     """The daemon's, which a test can set while its monotonic clock runs on."""
 

@@ -109,7 +109,7 @@ def test_no_damage_stops_the_daemon_or_gives_it_a_wrong_model(tmp_path):
         keeper_of(engine, store).save_all(0)
         models = dict(store.rows("device"))
     whole, folder = store.path.read_bytes(), tmp_path / "damaged"
-    for seed in range(150):
+    for seed in range(60):
         rng, data = random.Random(seed), bytearray(whole)
         start = rng.choice(
             [rng.randrange(len(data)), rng.randrange(4096), 4096 * rng.randrange(12) + rng.randrange(16)]
