@@ -14,5 +14,5 @@ cdef class Device:
     cdef public double first_seen, last_seen, heard, muted_until, due, score
     cdef public dict open
     cdef public bytes summary
-    cdef public Py_ssize_t charged, faults
+    cdef public Py_ssize_t charged, faults, knocks
     cdef public bint summarised, exported, unsaved, slimmed

@@ -53,6 +53,7 @@ class Device:
         self.summary = b""  # the last one sent
         self.charged = 0  # bytes, against the roster's budget
         self.faults = 0
+        self.knocks = 0  # readings that were turned away before it got in
         self.summarised = False
         self.exported = False  # whether the store or a broker may hold something of it
         self.unsaved = True

@@ -296,12 +296,12 @@ class Engine:
         footprint = device.detector.footprint + device.recorder.footprint
         try:
             device.score = device.detector.observe(time, arrived, names, values, self._found)
+            device.recorder.add(time, device.score, names, values)
+            device.names, device.values = names, values
         except Exception as error:
             device.score = 0.0
             self._fault(device, error)
-        device.names, device.values = names, values
         device.last_seen, device.heard, device.unsaved = arrived, arrived - self._deaf_time, True
-        device.recorder.add(time, device.score, names, values)
         if self._found:
             self._route(device, arrived)
         if device.detector.silent_at < device.due - 1:

@@ -41,15 +41,16 @@ class Roster:
 
     def add(self, device: Device) -> None:
         self.devices[device.name] = device
-        self._knocks.pop(device.name, None)
+        device.knocks = self._knocks.pop(device.name, 0)
         self.charge(device)
-        self._newcomer_size = device.charged if not device.detector.readings else self._newcomer_size
 
     def charge(self, device: Device) -> None:
         """Books the device's present size."""
         size = device.footprint()
         self.used += size - device.charged
         device.charged = size
+        if device.detector.readings == 1:  # the next is likely to be its like
+            self._newcomer_size = min(size, int(ROOM_TO_MAKE * self.budget))
 
     def remove(self, device: Device) -> None:
         self._on_drop(device)
@@ -103,7 +104,7 @@ class Roster:
 
 
 def _is_one_off(device: Device) -> bool:
-    return device.detector.readings < ONE_OFF_READINGS and not device.open
+    return device.detector.readings + device.knocks < ONE_OFF_READINGS and not device.open
 
 
 def _standing(device: Device) -> tuple[bool, float, int, float]:

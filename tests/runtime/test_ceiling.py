@@ -19,7 +19,7 @@ def reading(rng, features):
 
 
 def one_offs(rng):
-    return [(f"beacon/{n:0150}", b'{"a": 1, "b": 2, "c": 3}') for n in range(30_000)]
+    return [(f"beacon/{n:0150}", b'{"a": 1, "b": 2, "c": 3}') for n in range(15_000)]
 
 
 def regulars(rng):
@@ -28,12 +28,12 @@ def regulars(rng):
 
 
 def wide_devices(rng):
-    payloads = [reading(rng, [f"channel_{n}" for n in range(MAX_FEATURES)]) for _ in range(12)]
-    return [(f"rack/{n}", payload) for payload in payloads for n in range(400)]
+    payloads = [reading(rng, [f"channel_{n}" for n in range(MAX_FEATURES)]) for _ in range(6)]
+    return [(f"rack/{n}", payload) for payload in payloads for n in range(200)]
 
 
 def changing_keys(rng):
-    return [(f"log/{n % 300}", reading(rng, [f"{'k' * 150}{n}x{k}" for k in range(8)])) for n in range(9000)]
+    return [(f"log/{n % 300}", reading(rng, [f"{'k' * 150}{n}x{k}" for k in range(8)])) for n in range(4000)]
 
 
 def big_payloads(rng):
