@@ -63,7 +63,8 @@ class Features:
                     self._notes.count(fault, block.lines[row], cells[row])
         for marker in self._missing:
             values[values == marker] = np.nan
-        self._point_out_marker(values)
+        if not self._marker_told and (values <= MARKER_BELOW).any():
+            self._point_out_marker(values)
         return values
 
     def mark(self, place: int, block: Block) -> str:
@@ -102,7 +103,7 @@ class Features:
     def _point_out_marker(self, values: Floats) -> None:
         lows = Counter(low for low in np.fmin.reduce(values).tolist() if low <= MARKER_BELOW)
         for low, columns in lows.most_common(1):
-            if columns > 1 and not self._marker_told:
+            if columns > 1:
                 self._marker_told = True
                 self._notes.add(
                     f"several columns drop to {low:g}; if that means no value, give --missing={low:g}"
