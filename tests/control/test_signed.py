@@ -3,7 +3,6 @@ import hmac
 import json
 
 import pytest
-from msgspec.structs import replace
 
 from edgeclust.errors import UsageError
 from edgeclust.runtime.secrets import read_secret
@@ -49,7 +48,7 @@ def test_only_an_overlay_signed_for_this_node_is_applied(remote):
         (sign(KEY, "edgeclust/barn/config/desired", body), "another topic"),
         (good.payload.replace(b": 2", b": 3"), "altered"),
     ]:
-        assert complaint in bench.deliver(replace(good, payload=payload))["error"]
+        assert complaint in bench.deliver(bench.message("config/desired", payload))["error"]
         assert bench.sensitivity == 1
     assert bench.deliver(good)["status"] == "applied"
 
@@ -75,7 +74,7 @@ def test_a_request_works_once_whatever_the_clock_says(remote):
     bench.now = 0.0
     assert "only signed" in bench.ask("list")["error"]
     request = challenged(bench, "list")
-    assert bench.deliver(replace(request, topic="edgeclust/shed/request/summaries"))["status"] == "error"
+    assert bench.deliver(bench.message("request/summaries", request.payload))["status"] == "error"
     assert bench.deliver(request)["status"] == "ok"
     assert "replayed" in bench.deliver(request)["error"]
     assert "replayed" in Bench(bench.shelf, remote=remote).deliver(request)["error"]
