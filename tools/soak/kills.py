@@ -50,7 +50,8 @@ def run(folder: Path, rng: random.Random, kills: int) -> bool:
             training.trained(near, training.listener(far), len(blows), upstream).stop()
         daemon = site.daemon(near, upstream)
         for number, blow in enumerate(blows):
-            time.sleep(rng.choice([rng.uniform(0, 0.4), rng.uniform(0.4, 1.0)]))  # in its start, or after
+            daemon.wait_log(rng.choice(["", "runs as node", *["Connected to the broker"] * 4]))
+            time.sleep(rng.uniform(0, 0.3))
             sensors = threading.Thread(target=_thaw, args=[near, number])
             sensors.start()
             time.sleep(rng.uniform(0, 0.06))
