@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 LAZY_DELAY = 2.0  # for changes whose loss costs no more than a repeated message
 RETRY_DELAY = 10.0
+ALIASES_INTERVAL = 10.0
 SNAPSHOT_BYTES_PER_SECOND = 20e6 / 86400  # SQLite writes each a little more than twice
 ROW_BYTES = 1000  # a device's share of the index and of each commit's own writes
 SHORTEST_SNAPSHOT_INTERVAL = 900.0
@@ -57,6 +58,7 @@ class Keeper:
         self._snapshot_bytes = 0
         self._snapshot_at = clock.now()
         self._commit_at = -math.inf  # at once, to learn whether the disk takes writes
+        self._aliases_at = -math.inf
         self._failure = ""
         self._damage = ""
         self._damaged_at = -math.inf
@@ -66,6 +68,8 @@ class Keeper:
         self._gather()
         if not self._snapshot and now >= self._snapshot_at + self._snapshot_interval():
             self._begin_snapshot(now)
+        if now >= self._aliases_at:
+            self._keep_aliases(now)
         if self._store.changed or self._store.damage:
             self._commit_at = min(self._commit_at, now + LAZY_DELAY)
         pressing = self._urgent or self._snapshot or (at_once and self._store.changed)
@@ -76,6 +80,7 @@ class Keeper:
     def save_all(self, now: float) -> None:
         self._gather()
         self._begin_snapshot(now)
+        self._keep_aliases(now)
         self._commit(now, None)
 
     def problems(self, now: float) -> list[str]:
@@ -97,7 +102,13 @@ class Keeper:
     def _begin_snapshot(self, now: float) -> None:
         self._snapshot |= dict.fromkeys(self._engine.unsaved())
         self._snapshot_at, self._snapshot_bytes = now, 0
-        self._store.put("ingest", self._engine.ingest.save())
+
+    def _keep_aliases(self, now: float) -> None:
+        """A Sparkplug device names its metrics only when it starts, so they cannot wait for a snapshot."""
+        data = self._engine.ingest.save()
+        cost = len(data) / SNAPSHOT_BYTES_PER_SECOND if data != self._store.get("ingest") else 0.0
+        self._aliases_at = now + max(cost, ALIASES_INTERVAL)
+        self._store.put("ingest", data)
 
     def _commit(self, now: float, most_of_snapshot: int | None) -> None:
         was_damaged = bool(self._store.damage)

@@ -10,10 +10,12 @@ import pytest
 
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.events import Event, Incident, Trace
+from edgeclust.records.messages import Message
 from edgeclust.runtime.keeper import Keeper, restore
 from edgeclust.runtime.outbox import Outbox
 from edgeclust.runtime.store import FILE_NAME, MAX_INCIDENTS, UNWRITTEN_HISTORY_BYTES, Store
 from tests.engine.pumps import LEARNED, at, fever, new_engine, traffic, trained
+from tools.sample_payloads import PERIOD, START, sparkplug
 
 
 def incident(number, rows=1):
@@ -75,6 +77,22 @@ def test_an_incident_that_outlasts_the_history_still_closes_with_its_readings(tm
         (kept,) = store.incidents(opened.device)
     heat = kept.trace.values["bearing"]
     assert (kept.opened, kept.closed.reason) == (opened, "recovered") and heat[0] < 45 and max(heat) > 80
+
+
+def test_sparkplug_aliases_do_not_wait_for_a_snapshot(tmp_path):
+    def report(step):
+        return [Message(*sent, at(step)) for sent in sparkplug(0, START + step * PERIOD, {"flow": 1.5})]
+
+    with closing(Store(tmp_path)) as store:
+        keeper = keeper_of(engine := new_engine(), store)
+        keeper.advance(0, at_once=False)
+        engine.handle(report(0))
+        keeper.advance(10, at_once=False)
+        keeper.advance(keeper.due, at_once=False)
+    restore(engine := new_engine(), Store(tmp_path))
+    engine.handle(report(1))
+    engine.finish()
+    assert engine.readings == 1
 
 
 def test_history_that_cannot_be_written_waits_within_a_bound(tmp_path):
