@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from cython.cimports.libc.math import isfinite, sqrt
 
 from edgeclust.clustering import state
+from edgeclust.clustering.chasms import Chasms
 from edgeclust.clustering.density import FEWEST_POINTS, Density
 from edgeclust.clustering.hills import Hills
 from edgeclust.clustering.modes import mode_of
@@ -140,7 +141,8 @@ class Clusterer(Online):
         for node in near.members:
             self.nodes.set_reach(node, self.radius + REACH * sqrt(density.square[node]))
         fewest = FEWEST_POINTS * max(1.0, self.noise_weight() / self.point_weight())
-        return without_outliers(density, Hills(density, self.parameters.contrast, fewest).find(links, width))
+        hills = Hills(density, self.parameters.contrast, fewest).find(links, width)
+        return without_outliers(density, Chasms(density, self.parameters.contrast, fewest).part(hills))
 
     def _patience(self) -> int:
         """How many points may be learned before a single prediction needs the nodes grouped again."""

@@ -10,7 +10,7 @@ cdef double JUMP, TOUCHING
 @cython.final
 cdef class Density:
     cdef readonly Neighbours near
-    cdef double[::1] points, scatter, mass, square, level, fine_level, heavier, wider
+    cdef double[::1] points, scatter, mass, square, level, fine_level, heavier, wider, rounding
     cdef readonly double radius, total, dimension, chance
 
     @cython.locals(node=Py_ssize_t)
@@ -25,4 +25,4 @@ cdef class Density:
     cdef double _deviation(self, Py_ssize_t node, Py_ssize_t other) noexcept
 
 
-cdef double _rounding(Nodes nodes, list members, double point_weight)
+cdef object _rounding(Nodes nodes, list members, double point_weight)

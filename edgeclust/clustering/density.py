@@ -47,7 +47,8 @@ class Density:
 
     def _weigh(self, point_weight: float, radius: float) -> None:
         nodes, members = self.near.nodes, self.near.members
-        blur = max(_rounding(nodes, members, point_weight), 0.25 * radius * radius, 1e-18)
+        self.rounding = _rounding(nodes, members, point_weight)
+        blur = max(sum(self.rounding), 0.25 * radius * radius, 1e-18)
         self.total = 0.0
         for node in members:
             self.points[node] = nodes.weight(node) / point_weight
@@ -127,14 +128,14 @@ class Density:
         return sqrt(variance / square) if square > 0 else 0.0
 
 
-def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> float:
-    """The scatter hidden by rounding, when exact repeats lie on a lattice. A few levels are states."""
+def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> Doubles:
+    """Each axis's variance hidden by rounding, if exact repeats lie on a lattice. Few levels are states."""
     repeats = [node for node in members if nodes.weight(node) > 2 * point_weight]
-    total = 0.0
+    hidden = doubles(nodes.dimensions)
     for axis in range(nodes.dimensions):
         values = {nodes.centre(node, axis) for node in repeats if nodes.variance(node, axis) == 0}
         levels = sorted([value for value in values if not isnan(value)])
         if len(levels) >= LATTICE_LEVELS:
             step = min([high - low for low, high in pairwise(levels)]) * nodes.inverse_scale(axis)
-            total += step * step / 12
-    return total
+            hidden[axis] = step * step / 12
+    return hidden

@@ -9,7 +9,7 @@ FENCE = 3.0  # Tukey's far fence, in interquartile ranges
 THINNEST = 1.6  # in log density: the rim of a flat cluster is a few times thinner than its middle
 WIDEST = 1.4  # the same for a ball's radius, which in many dimensions is the stricter test
 BACKGROUND_VOLUME = 0.7  # past the half, since the background seems thinner at its borders than it is
-BACKGROUND_POINTS = 8.0
+BACKGROUND_NODES = 12
 BACKGROUND_RATIO = 0.6  # of the points in a band to those in the next denser; a normal tail has 1/e
 
 
@@ -49,8 +49,9 @@ def _background(density: Density, hills: list[list[int]], middles: list[float], 
         volume -= density.points[node] * exp(lowest - level)
     within = _points_at(density, [node for _, node in thin], background, band)
     denser = _points_at(density, density.near.members, background + band, band)
-    return background if within >= max(BACKGROUND_POINTS, BACKGROUND_RATIO * denser) else -INF
+    is_even = len(within) >= BACKGROUND_NODES and sum(within) >= BACKGROUND_RATIO * sum(denser)
+    return background if is_even else -INF
 
 
-def _points_at(density: Density, members: list[int], level: float, band: float) -> float:
-    return sum([density.points[node] for node in members if fabs(density.level[node] - level) <= band / 2])
+def _points_at(density: Density, members: list[int], level: float, band: float) -> list[float]:
+    return [density.points[node] for node in members if fabs(density.level[node] - level) <= band / 2]
