@@ -67,8 +67,8 @@ function incidentItem(incident, series, clock, readings, unfolded) {
   const { kind, start, end, reason, message, features } = incident;
   const course = end === null ? el("b.bad", "still open") : `${clock.span(end - start)}, ${ENDINGS[reason] ?? "closed"}`;
   const range = ([low, high]) =>
-    low === null ? `at most ${number(high)}` : high === null ? `at least ${number(low)}` : `${number(low)} to ${number(high)}`;
-  const blame = ({ name, value, expected }) => el("tr", el("th", name), el("td", number(value)), el("td", range(expected)));
+    low === null ? `at most ${number(high, 5)}` : high === null ? `at least ${number(low, 5)}` : `${number(low, 5)} to ${number(high, 5)}`;
+  const blame = ({ name, value, expected }) => el("tr", el("th", name), el("td", number(value, 5)), el("td", range(expected)));
   const body = () => el(".unfolded",
     features.length > 0 && el(".scroll", el("table.narrow",
       el("thead", el("tr", el("th"), el("th", "Was"), el("th", "Expected"))), el("tbody", features.map(blame)))),
