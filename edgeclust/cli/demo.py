@@ -10,7 +10,7 @@ from rich.live import Live
 from edgeclust.cli.demo_screen import devices_table, news_line
 from edgeclust.cli.terminal import console
 from edgeclust.demo.site import running_site
-from edgeclust.demo.story import scenes
+from edgeclust.demo.story import LEARNED, scenes
 from edgeclust.errors import UsageError
 
 
@@ -29,18 +29,15 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--seconds must be above 0")
     for ending in signal.SIGTERM, signal.SIGHUP:  # these too must take the broker and the daemon along
         signal.signal(ending, signal.default_int_handler)
-    out, learned = console(), False
+    out = console()
     with suppress(KeyboardInterrupt), running_site() as site, Live(console=out, auto_refresh=False) as live:
         out.print(f"The real daemon, on a private broker at {site.settings.broker.url}. Ctrl-C ends it.\n")
         for scene in scenes(site):
             for news in scene.news:
                 out.print(news_line(scene.seconds, news))
             live.update(devices_table(scene.devices), refresh=True)
-            if not learned and scene.devices and all(one.state.warm_up >= 1 for one in scene.devices):
-                learned = True
-                out.print(news_line(scene.seconds, "It has learned each device's normal modes."))
-                if not out.is_terminal:
-                    out.print(live.renderable)
+            if LEARNED in scene.news and not out.is_terminal:  # a pipe gets no live table
+                out.print(live.renderable)
             if scene.seconds >= args.seconds:
                 break
     return 0

@@ -31,6 +31,7 @@ FAULTS = (
     Fault("loft/fan", range(1150, 1250), "A bearing of the fan wears out."),
 )
 LAST_STEP = 1450
+LEARNED = "It has learned each device's normal modes."
 
 
 class Scene(NamedTuple):
@@ -43,7 +44,7 @@ class Scene(NamedTuple):
 
 def scenes(site: Site) -> Iterator[Scene]:
     """Plays the devices for as long as it is read. A slow machine slows the story, and skips none of it."""
-    step, started = 0, time.monotonic()
+    step, started, learned = 0, time.monotonic(), False
 
     def is_broken(name: str) -> bool:
         return any(fault.device == name and step in fault.steps for fault in FAULTS)
@@ -58,7 +59,10 @@ def scenes(site: Site) -> Iterator[Scene]:
             while (wait := started + step / READINGS_PER_SECOND - time.monotonic()) > 0:
                 news += _events(site, wait)
         news += _events(site, 0)
-        yield Scene(time.monotonic() - started, news, node_detail(site.settings).devices)
+        details = node_detail(site.settings).devices
+        if not learned and (learned := sum(one.state.warm_up >= 1 for one in details) == len(DEVICES)):
+            news.append(LEARNED)
+        yield Scene(time.monotonic() - started, news, details)
 
 
 def _events(site: Site, wait: float) -> list[Event]:
