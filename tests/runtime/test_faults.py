@@ -159,6 +159,7 @@ def test_clock_steps_of_years_upset_nothing(site, broker, out, restart):
     status = out.json("status")
     assert (status["devices"], status["shed"], status["problems"]) == (4, {}, []) and status["uptime"] < 600
     assert not out.opened("silent") and "Lost" not in daemon.log()
+    daemon.stop()  # a kill would leave libfaketime's files in /dev/shm
 
 
 @pytest.mark.parametrize("protocol", ["5", "3.1.1"])
