@@ -11,7 +11,7 @@ from edgeclust.detect.detector import Detector
 from edgeclust.detect.policy import policy_for
 from edgeclust.engine.device import Device, restore_device
 from edgeclust.engine.dispatch import Dispatch
-from edgeclust.engine.roster import Roster
+from edgeclust.engine.roster import DAY, Roster
 from edgeclust.engine.storm import Gathering
 from edgeclust.engine.summaries import Summaries
 from edgeclust.engine.timers import Timers
@@ -94,6 +94,7 @@ class Engine:
         if now >= self._expire_at and self._deaf_since is None:
             self._expire_at = now + EXPIRY_INTERVAL
             self.roster.expire(now - self._deaf_time, self.settings.limits.expire_days)
+            self.ingest.expire(now - DAY)
         self.roster.fit()
         return self._take_events()
 

@@ -108,6 +108,10 @@ class Ingest:
             self._cache.remove(device)
             device.clear()
 
+    def expire(self, before: float) -> None:
+        """Drops what was decided about topics that were last heard before then."""
+        self._router.expire(before)
+
     def format_of(self, name: str) -> str:
         """The convention or encoding that a device was first read by."""
         return str(self._devices[name].format) if name in self._devices else ""

@@ -46,6 +46,8 @@ cdef class Router:
 
     cdef start_over(self, RuleBook book)
     @cython.locals(route=Route)
+    cdef expire(self, double before)
+    @cython.locals(route=Route)
     cdef Route route(self, str topic, double now)
     @cython.locals(route=Route)
     cdef Route _add(self, str topic, double now)

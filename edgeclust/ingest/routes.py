@@ -87,6 +87,11 @@ class Router:
         for route in list(self._routes.values()):
             self._cache.remove(route)
 
+    def expire(self, before: float) -> None:
+        for route in list(self._routes.values()):
+            if route.used < before:
+                self._cache.remove(route)
+
     def route(self, topic: str, now: float) -> Route:
         route: Route | None = self._routes.get(topic)
         if route is None:
