@@ -181,6 +181,9 @@ class Store:
         yield from reversed(unwritten.items())
         rows, before = "incident WHERE rowid < ? ORDER BY rowid DESC LIMIT ?", 2**62
         while page := list(self._select(rows, before, PAGE_OF_INCIDENTS)):
+            if page[-1][0] >= before:  # it would come for ever
+                self.damage = "its history is out of order"
+                return
             before = page[-1][0]
             yield from ((key, data) for _, key, data in page if key not in unwritten)
 
