@@ -28,7 +28,8 @@ def test_a_released_format_opens_whole(site, broker, out, number):
     history = {one.opened.device[-1]: bool(one.closed) for one in detail.incidents if one.trace.times}
     assert history == {"0": True, "1": False}
 
-    broker.send(thaw(2) + thaw(3) + [freezer(1, step) for step in range(LEARNED + 10, LEARNED + 400)])
-    closed = wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
+    broker.send(thaw(2) + thaw(3))
     out.wait_opened(1, 2, 3)
+    broker.send(freezer(1, step) for step in range(LEARNED + 10, LEARNED + 400))
+    closed = wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
     assert closed[0]["id"] == out.opened()[0]["id"]
