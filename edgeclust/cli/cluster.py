@@ -11,10 +11,12 @@ from edgeclust.cli.cluster_table import print_clusters
 from edgeclust.cli.output import writing
 from edgeclust.cli.table_options import add_table_options, open_table, print_notes
 from edgeclust.clustering import ALGORITHMS, Clusterer
-from edgeclust.clustering.parameters import half_life_for
+from edgeclust.clustering.parameters import GridParameters, NetworkParameters, half_life_for
 from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.settings.load import parse_assignment
+from edgeclust.settings.spelling import suggestion
 
+PARAMETERS = {"sncstream": NetworkParameters, "dgstream": GridParameters}
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -77,9 +79,13 @@ def _model(args: argparse.Namespace, dimensions: int) -> Clusterer:
     options: dict[str, Any] = {"half_life": half_life_for(args.every)} if args.every else {}
     for assignment in args.set:
         options |= parse_assignment(assignment)
+    known = PARAMETERS[args.algorithm].__struct_fields__
+    for name in options.keys() - known:
+        hint = suggestion(name, known) or f"; it has {', '.join(known)}"
+        raise UsageError(f"--set: {args.algorithm} has no parameter {name!r}{hint}")
     try:
         return ALGORITHMS[args.algorithm](dimensions, **options)
-    except (ValueError, TypeError) as error:
+    except ValueError as error:
         raise UsageError(f"--set: {error}") from None
 
 

@@ -10,6 +10,7 @@ cdef double INF, REACH
 
 cdef class Clusterer(Online):
     cdef public double stability
+    cdef public tuple features
 
     cpdef recluster(self)
     cdef list _members(self)
@@ -21,6 +22,9 @@ cdef class Clusterer(Online):
     cdef long long _label(self) noexcept
     cdef double _score(self) noexcept
     cdef void _check_width(self, Py_ssize_t width)
+    cdef void _name_features(self, x)
+    cdef list _in_order(self, x)
+    @cython.locals(values=list)
     cdef void _set_point(self, x)
     cdef void _learn_rows(self, const double[:, ::1] rows)
     cdef void _answer_rows(self, const double[:, ::1] rows, double[::1] answers, bint scores) noexcept

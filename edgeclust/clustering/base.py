@@ -16,6 +16,7 @@ from edgeclust.clustering.neighbours import Neighbours
 from edgeclust.clustering.online import Online
 from edgeclust.clustering.outliers import without_outliers
 from edgeclust.clustering.parameters import Parameters
+from edgeclust.clustering.partial import adopt, split_partial
 from edgeclust.records.summaries import Mode
 from edgeclust.records.views import Picture
 
@@ -23,16 +24,20 @@ if TYPE_CHECKING:
     from numpy import float64, int64
     from numpy.typing import ArrayLike, NDArray
 
+Point = Sequence[float] | dict[Any, float]
+
 INF = float("inf")
+NAN = float("nan")
+MAX_FEATURES = 4096  # named ones; keys that are all different would otherwise add axes for ever
 REACH = 1.5  # how far a node's label carries past the radius, in radii of its ball
 FIXED_BYTES = 1100  # the arrays' headers and views
 
 
 class Clusterer(Online):
-    """A stream clusterer. A point is a sequence of numbers, in which NaN and infinity are missing values.
+    """A stream clusterer. A point is a sequence of numbers, or a dict of them, whose keys become `features`.
 
-    Learning only updates nodes. They are grouped into clusters when an answer is asked for, and asking
-    never changes what is learned.
+    NaN, infinity and absent keys are missing values. Learning only updates nodes. They are grouped into
+    clusters when an answer is asked for, and asking never changes what is learned.
     """
 
     title = ""
@@ -40,25 +45,28 @@ class Clusterer(Online):
     def __init__(self, dimensions: int, parameters: Parameters, radius: float | None) -> None:
         Online.__init__(self, dimensions, parameters, radius)
         self.stability = 1.0
+        self.features: tuple[str | int, ...] = ()
 
-    def learn_one(self, x: Sequence[float], time: float | None = None, weight: float = 1.0) -> None:
+    def learn_one(self, x: Point, time: float | None = None, weight: float = 1.0) -> None:
         """Without `time`, time counts points. `weight` is how many points this one stands for."""
         if not 0 <= weight <= 1e100:
             raise ValueError(f"weight must be a number from 0 up, not {weight}")
         if time is not None and not isfinite(time):
             raise ValueError(f"time must be finite, not {time}")
-        if not self.nodes.dimensions:
+        if isinstance(x, dict):
+            self._name_features(x)
+        elif not self.nodes.dimensions:
             self.add_dimensions(len(x))
         self._set_point(x)
         self.absorb(self.points if time is None else time, weight, False)
 
-    def predict_one(self, x: Sequence[float]) -> int:
+    def predict_one(self, x: Point) -> int:
         """The id of the point's cluster, or -1 for an outlier."""
         self._refresh(self._patience())
         self._set_point(x)
         return self._label()
 
-    def score_one(self, x: Sequence[float]) -> float:
+    def score_one(self, x: Point) -> float:
         """The distance to the nearest cluster's nearest node, where 1 is as far as its label carries."""
         self._refresh(self._patience())
         self._set_point(x)
@@ -101,7 +109,11 @@ class Clusterer(Online):
         members = self._members()
         for node in range(self.nodes.count):
             self.nodes.set_reach(node, 0.0)
-        groups = self._group(members) if members else []
+        groups: list[list[int]] = []
+        while members:  # partial nodes that no cluster explains may be one, as when a mode sends less
+            whole, partial = split_partial(self.nodes, members)
+            groups += self._group(whole)
+            members = adopt(self.nodes, partial, groups)
         self.next_id, self.stability = name_groups(self.nodes, groups, self.next_id)
         self.unclustered = 0
 
@@ -140,7 +152,8 @@ class Clusterer(Online):
         density = Density(near, self.point_weight(), self.radius)
         for node in near.members:
             self.nodes.set_reach(node, self.radius + REACH * sqrt(density.square[node]))
-        fewest = FEWEST_POINTS * max(1.0, self.noise_weight() / self.point_weight())
+        noise, total = self.noise_weight() / self.point_weight(), self.total / self.point_weight()
+        fewest = min(FEWEST_POINTS * max(1.0, noise), total / 2)
         hills = Hills(density, self.parameters.contrast, fewest).find(links, width)
         return without_outliers(density, Chasms(density, self.parameters.contrast, fewest).part(hills))
 
@@ -177,10 +190,27 @@ class Clusterer(Online):
                 f"a point has {width} values, but the model has {self.nodes.dimensions} dimensions"
             )
 
-    def _set_point(self, x: Sequence[float]) -> None:
-        if isinstance(x, dict):
-            raise TypeError("a point is a sequence of numbers in a fixed order, not a dict")
-        values = list(x)
+    def _name_features(self, x: dict[Any, float]) -> None:
+        """New keys name the axes that have no name yet, and then add more."""
+        if len(x) == len(self.features) and tuple(x) == self.features:
+            return
+        known = set(self.features)
+        new = [key for key in x if key not in known]
+        if [key for key in new if not isinstance(key, str | int)]:
+            raise TypeError("a point's keys must be strings or integers")
+        if len(known) + len(new) > MAX_FEATURES:
+            raise ValueError(f"points have more than {MAX_FEATURES} different keys")
+        self.features += tuple(new)
+        if len(self.features) > self.nodes.dimensions:
+            self.add_dimensions(len(self.features) - self.nodes.dimensions)
+
+    def _in_order(self, x: dict[Any, float]) -> list[float]:
+        return [x.get(key, NAN) for key in self.features] + [NAN] * (
+            self.nodes.dimensions - len(self.features)
+        )
+
+    def _set_point(self, x: Point) -> None:
+        values = self._in_order(x) if isinstance(x, dict) else list(x)
         self._check_width(len(values))
         for axis in range(self.nodes.dimensions):
             self.nodes.point[axis] = values[axis]

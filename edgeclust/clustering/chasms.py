@@ -84,7 +84,9 @@ class Chasms:
             node = hill[at]
             points = density.points[node]
             variance = max(self.nodes.variance(node, axis) * inverse * inverse, density.rounding[axis])
-            stretch = Stretch(points, places[at], variance + density.square[node] / max(1.0, points * points))
+            stretch = Stretch(
+                points, places[at], variance + density.fine_square[node] / max(1.0, points * points)
+            )
             while stretches and not self._stand_apart(stretches[len(stretches) - 1], stretch):
                 last = stretches.pop()
                 last.take(stretch)

@@ -3,15 +3,15 @@ cimport cython
 from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef Py_ssize_t LATTICE_LEVELS
-cdef double JUMP, TOUCHING
+cdef Py_ssize_t BALL_NODES, LATTICE_LEVELS
+cdef double LUMP, JUMP, JUMP_ODDS, TOUCHING
 
 
 @cython.final
 cdef class Density:
     cdef readonly Neighbours near
-    cdef double[::1] points, scatter, mass, square, level, fine_level, heavier, wider, rounding
-    cdef readonly double radius, total, dimension, chance
+    cdef double[::1] points, scatter, mass, square, level, fine_level, fine_square, heavier, wider, rounding
+    cdef readonly double radius, total, dimension, chance, usual_mass
 
     @cython.locals(node=Py_ssize_t)
     cdef void _weigh(self, double point_weight, double radius)
@@ -22,7 +22,8 @@ cdef class Density:
     @cython.locals(node=Py_ssize_t, total=double)
     cdef list quartiles(self, double[::1] values, list members)
     cdef double between(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept
-    cdef double _deviation(self, Py_ssize_t node, Py_ssize_t other) noexcept
+    cdef double _deviation(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept
 
 
+cdef bint _is_jump(double points, double ratio)
 cdef object _rounding(Nodes nodes, list members, double point_weight)

@@ -13,8 +13,10 @@ BALL_NODES = 9  # the fewest, however heavy: one node's weight says more of its 
 BALL_POINTS = 8.0
 BALL_GROWTH = 0.7  # a ball holds this many points times the root of all points
 FEWEST_POINTS = 4.0  # in a cluster
+LUMP = 3.0  # each of those counts for up to this many times the middle node's points
 JUMP = 5.0  # a ball ends early at a gap this many times its radius
 TOUCHING = 2.0  # deviations from a node's centre to its rim; an even spread has 1.73
+JUMP_ODDS = 9.0  # their log, on a line, where chance gaps are widest
 LATTICE_LEVELS = 5
 DOUBT = 8.0  # with this many points squared, their own chance counts as much as that of random points
 
@@ -24,8 +26,8 @@ class Density:
 
     Measuring again in balls a third as heavy gives two things. How weight grows with radius is the data's
     own `dimension`, often far below the number of axes. How much the two levels differ is the `chance` in
-    a level, which is less for evenly spread points than for random ones. `fine_level` is that of the light
-    balls, and `heavier` and `wider` are each node's part in the dimension.
+    a level, which is less for evenly spread points than for random ones. `fine_level` and `fine_square` are
+    those of the light balls, and `heavier` and `wider` are each node's part in the dimension.
     """
 
     def __init__(self, near: Neighbours, point_weight: float, radius: float) -> None:
@@ -41,7 +43,7 @@ class Density:
         mass, square = self.mass, self.square
         self.mass, self.square = doubles(nodes.count), doubles(nodes.count)
         self._fill_balls(wanted, BALL_NODES)
-        self.fine_level = doubles(nodes.count)
+        self.fine_level, self.fine_square = doubles(nodes.count), square
         self.heavier, self.wider = doubles(nodes.count), doubles(nodes.count)
         self._calibrate(mass, square, wanted)
 
@@ -62,9 +64,9 @@ class Density:
             squares = mass * self.scatter[node]
             for place in range(near.sizes[node]):
                 other = near.other(node, place)
-                taken = max(wanted - mass, self.points[node] if place + 1 < fewest_nodes else 0.0)
+                taken = max(wanted - mass, LUMP * self.points[node] if place + 1 < fewest_nodes else 0.0)
                 square = near.distance(node, place)
-                if taken <= 0 or (mass >= FEWEST_POINTS and square * mass > JUMP * JUMP * squares):
+                if taken <= 0 or _is_jump(mass, square * mass / squares):
                     break
                 taken = min(taken, self.points[other])
                 mass += taken
@@ -89,6 +91,7 @@ class Density:
             change[node] = self.fine_level[node] - self.level[node]
         low, _, high = self.quartiles(change, members)
         measured = (high - low) / 1.35  # the deviation of a normal distribution with those quartiles
+        self.usual_mass = self.quartiles(self.mass, members)[1]
         doubt = DOUBT / (DOUBT + sqrt(self.total))
         self.chance = (1 - doubt) * measured + doubt * sqrt(2 / wanted)
 
@@ -110,22 +113,28 @@ class Density:
         """
         stretch = square / max(self.square[node], self.square[other])
         if stretch > 1:
-            touching = TOUCHING * (self._deviation(node, other) + self._deviation(other, node))
+            touching = TOUCHING * (
+                self._deviation(node, other, square) + self._deviation(other, node, square)
+            )
             stretch = min(stretch, square / (touching * touching)) if touching > 0 else stretch
         level = min(self.level[node], self.level[other]) - self.dimension / 2 * log(max(1.0, stretch))
         return level - 1e-9 * stretch  # of a node's links at one level, the shortest comes first
 
-    def _deviation(self, node: int, other: int) -> float:
-        """That of a node's points, in the direction of another."""
+    def _deviation(self, node: int, other: int, square: float) -> float:
+        """That of a node's points, in the direction of another at this squared distance."""
         nodes = self.near.nodes
-        square = variance = 0.0
+        variance = 0.0
         for axis in range(nodes.dimensions):
             inverse = nodes.inverse_scale(axis)
             gap = (nodes.centre(node, axis) - nodes.centre(other, axis)) * inverse
             if not isnan(gap):
-                square += gap * gap
-                variance += gap * gap * nodes.variance(node, axis) * inverse * inverse
-        return sqrt(variance / square) if square > 0 else 0.0
+                variance += gap * gap / square * (nodes.variance(node, axis) * inverse * inverse)
+        return sqrt(variance)
+
+
+def _is_jump(points: float, ratio: float) -> bool:
+    """Whether a squared gap, over a ball's squared radius, is more than chance gives so few points."""
+    return points >= FEWEST_POINTS and ratio > JUMP * JUMP and (points - 1) * log(ratio / 4) / 2 > JUMP_ODDS
 
 
 def _rounding(nodes: Nodes, members: list[int], point_weight: float) -> Doubles:

@@ -3,8 +3,8 @@ cimport cython
 from edgeclust.clustering.base cimport Clusterer
 from edgeclust.clustering.neighbours cimport Neighbours
 
-cdef double NAN, RADII_PER_CELL, JUST_UNDER_ONE
-cdef Py_ssize_t GRID_AXES
+cdef double NAN, RADII_PER_CELL, OFF_GRID, JUST_UNDER_ONE
+cdef Py_ssize_t GRID_AXES, MANY_AXES
 
 
 cdef class DGStream(Clusterer):

@@ -15,6 +15,8 @@ from edgeclust.records.views import Node, Picture
 NAN = float("nan")
 GRID_AXES = 3  # with more, a cluster would straddle so many cells that none is dense
 RADII_PER_CELL = 3.0  # representatives start a radius apart
+MANY_AXES = 8
+OFF_GRID = 1.2  # radii; with many axes a found radius spans a cluster, and a diagonal spans several
 JUST_UNDER_ONE = 1 - 1e-9
 LINKS = 12
 
@@ -63,6 +65,8 @@ class DGStream(Clusterer):
         ):
             return nodes.closest
         diagonal = best = GRID_AXES * RADII_PER_CELL * RADII_PER_CELL * near
+        if self.finds_radius and nodes.dimensions > MANY_AXES:
+            diagonal = best = OFF_GRID * OFF_GRID * near
         second, third = self._grid_axis(1), self._grid_axis(2)
         low, high = self._wall(nodes.axis, 0), self._wall(nodes.axis, 1)
         second_low, second_high = self._wall(second, 0), self._wall(second, 1)

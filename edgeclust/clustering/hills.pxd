@@ -23,6 +23,7 @@ cdef class Hills:
     @cython.locals(link=Py_ssize_t, level=double)
     cdef void _descend(self)
     cdef bint _stands_above(self, Py_ssize_t hill, double level)
+    cdef double _chance(self, Py_ssize_t hill) noexcept
     cdef double _height(self, Py_ssize_t hill) noexcept
     cdef double _proven_height(self, Py_ssize_t hill) noexcept
     cdef void _join(self, Py_ssize_t hill, Py_ssize_t other) noexcept

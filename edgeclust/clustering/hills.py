@@ -14,6 +14,7 @@ SHALLOWEST = 0.3  # in log density: a dip of a quarter is no valley, however man
 BORDER_CHANCES = 1.2
 LENGTH_CHANCES = 0.4  # the longer a hill, the more places it has for a chance dip
 CHAIN_CHANCES = 2.0
+ALIKE = 1.5  # in log density: hills that differ by more are not pieces of one chain
 SUMMIT_CHANCES = 1.4
 
 
@@ -57,9 +58,8 @@ class Hills:
         self._gather(links, width)
         self._descend()
         self._join_weak_borders()
-        fewest = min(self.fewest, self.density.total / 2)
         hills = self.unions.groups(self.density.near.members)
-        return [hill for hill in hills if self.points[self.unions.root(hill[0])] >= fewest]
+        return [hill for hill in hills if self.points[self.unions.root(hill[0])] >= self.fewest]
 
     def _descend(self) -> None:
         """Takes the links from densest to thinnest. Two hills that meet become one unless both stand out."""
@@ -76,16 +76,20 @@ class Hills:
         """A hill's mean level is used, not its peak, which chance raises as the hill gets larger."""
         if self.stands[hill]:
             return True
-        needed = self.contrast * max(SHALLOWEST, self.density.chance / sqrt(self.balls[hill]))
+        needed = self.contrast * max(SHALLOWEST, self._chance(hill) / sqrt(self.balls[hill]))
         return self.points[hill] >= self.fewest and self._height(hill) - level > needed
+
+    def _chance(self, hill: int) -> float:
+        """More where balls hold fewer points than usual, as in tails."""
+        mass = self.points[hill] / self.balls[hill]
+        return self.density.chance * sqrt(max(1.0, self.density.usual_mass / mass))
 
     def _height(self, hill: int) -> float:
         return self.levels[hill] / self.points[hill]
 
     def _proven_height(self, hill: int) -> float:
-        return self._height(hill) - SUMMIT_CHANCES * self.contrast * self.density.chance / sqrt(
-            self.balls[hill]
-        )
+        error = self._chance(hill) / sqrt(self.balls[hill])
+        return self._height(hill) - self.contrast * SUMMIT_CHANCES * error
 
     def _join(self, hill: int, other: int) -> None:
         self.unions.join(hill, other)
@@ -127,12 +131,12 @@ class Hills:
         depth: float = min(self.summits[one], self.summits[other]) - border[1] / border[0]
         chances = BORDER_CHANCES + LENGTH_CHANCES * log(1 + min(self.balls[one], self.balls[other]))
         chances += CHAIN_CHANCES * self._thinness(one, other)
-        return depth - self.contrast * chances * self.density.chance
+        return depth - self.contrast * chances * max(self._chance(one), self._chance(other))
 
     def _thinness(self, one: int, other: int) -> float:
         """From 0 for solid hills to 1 for chains of like density, which a chance gap may have parted."""
         solid = 2.0 if self.density.near.nodes.dimensions <= 2 else 3.0
         wider = self.wider[one] + self.wider[other]
         dimension = (self.heavier[one] + self.heavier[other]) / wider if wider > 0 else solid
-        alike = max(0.0, 1.0 - abs(self._height(one) - self._height(other)))
-        return alike * max(0.0, min(1.0, solid - dimension))
+        alike = max(0.0, ALIKE - abs(self._height(one) - self._height(other)))
+        return min(1.0, alike) * max(0.0, min(1.0, solid - dimension))

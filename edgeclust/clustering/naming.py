@@ -2,6 +2,8 @@
 
 from edgeclust.clustering.nodes import Nodes
 
+GUEST_VOTE = 0.5  # of a node that came by a merger, so that on parting an id stays with its first owner
+
 
 def name_groups(nodes: Nodes, groups: list[list[int]], next_id: int) -> tuple[int, float]:
     """Labels the nodes. Returns the next unused id, and the share of the weight whose label stayed.
@@ -38,7 +40,8 @@ def _claim(nodes: Nodes, groups: list[list[int]], names: dict[int, int], weights
     for place, group in enumerate(groups):
         for node in group:
             claim = place, nodes.cluster(node) if weights is None else nodes.former(node)
-            shared[claim] = shared.get(claim, 0.0) + nodes.weight(node)
+            is_guest = weights is None and nodes.former(node) not in (-1, nodes.cluster(node))
+            shared[claim] = shared.get(claim, 0.0) + nodes.weight(node) * (GUEST_VOTE if is_guest else 1.0)
     taken = {-1, *names.values()}
     for place, name in sorted(shared, key=shared.__getitem__, reverse=True):
         if (

@@ -9,7 +9,7 @@ cdef class Nodes:
     cdef readonly Py_ssize_t count, dimensions, room
     cdef Py_ssize_t stride, axis, closest, closest_fit
     cdef long long serials
-    cdef double closest_square, closest_fit_square
+    cdef double unrelated, closest_square, closest_fit_square
     cdef readonly double[::1] point
     cdef double[::1] table
     cdef int[::1] order
@@ -36,6 +36,8 @@ cdef class Nodes:
     cdef void aim(self, Py_ssize_t node) noexcept
     @cython.locals(start=Py_ssize_t, axis=Py_ssize_t)
     cdef inline double square(self, Py_ssize_t node, double limit) noexcept
+    @cython.locals(axis=Py_ssize_t)
+    cdef bint _shares_axis(self, Py_ssize_t node) noexcept
     cdef inline double key(self, Py_ssize_t rank) noexcept
     @cython.locals(low=Py_ssize_t, size=Py_ssize_t, half=Py_ssize_t)
     cdef Py_ssize_t rank_of(self, double value) noexcept

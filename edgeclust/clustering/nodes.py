@@ -31,10 +31,12 @@ LATE_AXIS_INERTIA = 4.0  # in points
 class Nodes:
     """`point` holds the coordinates being looked for or learned, then each axis's inverse scale and origin.
 
-    NaN is a missing coordinate, in a point or a centre, and adds nothing to a distance.
+    NaN is a missing coordinate, in a point or a centre, and adds nothing to a distance. Where no axis is
+    shared, the squared distance is `unrelated`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, unrelated: float) -> None:
+        self.unrelated = unrelated
         self.count = self.dimensions = self.room = self.axis = 0
         self.serials = 0
         self.stride = CENTRE
@@ -123,7 +125,13 @@ class Nodes:
                 total += gap * gap
             if axis & 3 == 3 and total > limit:
                 break
-        return total
+        return total if total > 0 or self._shares_axis(node) else self.unrelated
+
+    def _shares_axis(self, node: int) -> bool:
+        axis = 0
+        while axis < self.dimensions and isnan(self.point[axis] - self.centre(node, axis)):
+            axis += 1
+        return axis < self.dimensions
 
     def key(self, rank: int) -> float:
         """Where the node of a rank lies on the index's axis. Those that lack the axis come first."""

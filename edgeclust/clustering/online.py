@@ -15,7 +15,9 @@ ENOUGH_NODES = 512  # for a short window; a longer one gets a node for every few
 INDEXED_AXES = 5.0  # with more, the index spares few distances, and more nodes show no more shape
 POINTS_PER_STREAM_NODE = 4.0
 FREED = 0.2  # the share of a full table that is cleared at once
+UNRELATED = 2.0  # the mean squared gap between two random values of deviation 1
 GROWTH = 1.1
+MOST_GROWTH = 10.0
 SHRINKAGE = 0.7  # in a half-life, while the table is under half full
 
 
@@ -24,7 +26,7 @@ class Online:
 
     def __init__(self, dimensions: int, parameters: Parameters, radius: float | None) -> None:
         self.parameters = parameters
-        self.nodes = Nodes()
+        self.nodes = Nodes(UNRELATED if radius is None else 0.0)
         self.max_nodes = parameters.max_nodes
         self.min_weight = parameters.min_weight
         self.maturity = parameters.maturity
@@ -112,8 +114,10 @@ class Online:
         else:
             self._start_node(weight)
         if self.finds_scale and self.points >= self.next_scaling:
-            learn_scale(self.nodes)
-            self.next_scaling = self.points + min(self.points // 16 + 1, 4 * self._node_limit())
+            growth = learn_scale(self.nodes)
+            if self.finds_radius and growth > 1:  # or a file sorted by cluster would blur its later ones
+                self.radius /= growth
+            self.next_scaling = self.points + min(self.points // 4 + 1, 8 * self._node_limit())
         if self.points == self.warm_up:
             self._condense(0)
 
@@ -205,7 +209,7 @@ class Online:
         nodes = self.nodes
         keep = int((1.0 - FREED) * self._node_limit())
         light = self._lightest_first()[: nodes.count - keep]
-        apart = spacing(nodes, 2 * FREED)
+        apart = max(spacing(nodes, 2 * FREED), 1e-12)
         minority = 3 * len(light) < self.points - self.cleared_at and self.cleared_at > 0
         negligible = sum([nodes.weight(node) for node in light]) < 0.1 * FREED * self.total
         if minority and (negligible or apart > 2 * self.radius > 0):
@@ -215,11 +219,14 @@ class Online:
             nodes.prune(0.0)
             self.evictions += len(light)
         else:
-            self.radius = max(apart, 1e-12)
+            self.radius = apart
             self._condense(keep)
-            while nodes.count > keep:
+            while nodes.count > keep and self.radius < MOST_GROWTH * apart:
                 self.radius *= GROWTH
                 self._condense(keep)
+            while nodes.count > keep:  # cells that meet at the origin stay apart, however large
+                self._merge_closest()
+                nodes.prune(0.0)
             axis = best_axis(nodes, self.radius)
             if axis != nodes.axis:
                 nodes.index(axis)

@@ -2,10 +2,12 @@ cimport cython
 
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double INF, TRIM, SMALLEST
+cdef double INF, TRIM, SMALLEST, SLICES, NARROWEST
 cdef Py_ssize_t TRIM_ROUNDS, SAMPLE
 
-cpdef void learn_scale(Nodes nodes)
+cpdef double learn_scale(Nodes nodes)
+@cython.locals(node=Py_ssize_t, portion=double)
+cdef double _gapless_deviation(Nodes nodes, Py_ssize_t axis)
 cpdef tuple trimmed_moments(Nodes nodes, Py_ssize_t axis)
 cpdef double spacing(Nodes nodes, double share)
 @cython.locals(best=Py_ssize_t, most=Py_ssize_t, apart=Py_ssize_t, node=Py_ssize_t)

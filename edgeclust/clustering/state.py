@@ -37,6 +37,7 @@ class Progress(Struct, frozen=True, array_like=True):
     next_id: int
     stability: float
     cleared: float
+    features: tuple[str | int, ...] = ()
 
 
 class State(Struct, frozen=True):

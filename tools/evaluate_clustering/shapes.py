@@ -149,6 +149,7 @@ SHAPES = {
     "one square": lambda rng: ([rng.random((3000, 2))], 0),
     "3 small blobs": _blobs(3, 30, 16, 7),
     "15 small blobs": _blobs(15, 40, 32, 5.5),
+    "far blobs": lambda rng: ([rng.normal((x, 0), 1, (300, 2)) for x in (0, rng.uniform(15, 60))], 0),
     "4 touching blobs": _blobs(4, 250, 6.5, 4.2),
     "15 touching blobs": _blobs(15, 330, 22, 4.3),
     "50 blobs": _blobs(50, 150, 55, 5),
