@@ -8,7 +8,7 @@ from setuptools import Extension, setup
 
 SHARED = "edgeclust._cython_shared"
 # Fused multiply-add would make ARM's results differ from those of x86 and of plain Python.
-FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-O2", "-g0", "-fno-plt", "-ffp-contract=off", "-fno-math-errno"]
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # annotations are for mypy; C types are in the .pxd files

@@ -7,7 +7,11 @@ cdef class Message:
     cdef readonly str topic
     cdef readonly bytes payload
     cdef readonly double time
-    cdef readonly bint retain, duplicate
+    cdef readonly bint retain
+
+    @staticmethod
+    @cython.locals(made=Message)
+    cdef Message of(str topic, bytes payload, double time, bint retain)
 
 
 @cython.final

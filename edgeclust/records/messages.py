@@ -9,14 +9,18 @@ from msgspec import Struct
 class Message:
     """One MQTT message as it was received. `time` is its arrival, in engine time."""
 
-    def __init__(
-        self, topic: str, payload: bytes, time: float, retain: bool = False, duplicate: bool = False
-    ) -> None:
+    def __init__(self, topic: str, payload: bytes, time: float, retain: bool = False) -> None:
         self.topic = topic
         self.payload = payload
         self.time = time
         self.retain = retain
-        self.duplicate = duplicate
+
+    @staticmethod
+    def of(topic: str, payload: bytes, time: float, retain: bool) -> "Message":
+        """The constructor, without its Python call. Only compiled callers can reach it once compiled."""
+        made = Message.__new__(Message)
+        made.topic, made.payload, made.time, made.retain = topic, payload, time, retain
+        return made
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and self._fields() == other._fields()
@@ -25,7 +29,7 @@ class Message:
         return f"Message{self._fields()}"
 
     def _fields(self) -> tuple[object, ...]:
-        return self.topic, self.payload, self.time, self.retain, self.duplicate
+        return self.topic, self.payload, self.time, self.retain
 
 
 class Reading:
@@ -42,7 +46,7 @@ class Reading:
 
     @staticmethod
     def of(device: str, time: float, names: tuple[str, ...], values: list[float]) -> "Reading":
-        """The constructor, without its Python call. Only compiled callers can reach it once compiled."""
+        """As `Message.of`."""
         made = Reading.__new__(Reading)
         made.device, made.time, made.names, made.values = device, time, names, values
         return made

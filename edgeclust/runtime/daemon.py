@@ -114,8 +114,9 @@ class Daemon:
             events = engine.handle(self._intake.receive(now))
         if events or ready or now >= self._due or engine.messages >= self._tick_after or self._is_unsettled():
             self._attend(events, ready, now)
-        if gather := self._intake.acknowledge(now):
-            pause(max(0.0, min(gather, self._due - now)))
+        gather = self._intake.acknowledge(now)
+        if gather and now < self._due and not self._window.busy:
+            pause(gather)
         elif self._sensor_socket >= 0 and not self._intake.link.session:
             self._due = now
 

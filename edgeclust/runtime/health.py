@@ -17,6 +17,7 @@ from edgeclust.runtime.memory import MIB, Ceiling
 from edgeclust.runtime.uplink import Uplink, status_publication
 
 STATUS_DELAY = 2.0  # after a change that should not wait for the next regular status
+CONFIRM_INTERVAL = 10.0  # regular ones in between go at QoS 0, since the next comes so soon
 COMPILED = is_compiled()
 
 
@@ -53,6 +54,7 @@ class Health:
     control: Control
     started: float
     _send_at: float = -math.inf
+    _confirm_at: float = -math.inf
     _problems: tuple[str, ...] = ()
 
     def due(self) -> float:
@@ -60,13 +62,15 @@ class Health:
         return self._send_at if self.uplink.link.ready and not self.intake.link.connecting else math.inf
 
     def send_soon(self, now: float, within: float = STATUS_DELAY) -> None:
-        self._send_at = min(self._send_at, now + within)
+        self._send_at, self._confirm_at = min(self._send_at, now + within), now
 
     def advance(self, now: float) -> None:
         if now >= self.due():
             settings = self.engine.settings
             self._send_at = now + settings.publish.status_interval
-            self.uplink.send_first(status_publication(settings.node, self._status(now)))
+            confirmed = now >= self._confirm_at
+            self._confirm_at = now + CONFIRM_INTERVAL if confirmed else self._confirm_at
+            self.uplink.send_first(status_publication(settings.node, self._status(now), qos=int(confirmed)))
 
     def check(self, now: float) -> str:
         """Call it every second. Returns a line for `systemctl status`."""

@@ -5,14 +5,18 @@ import math
 from edgeclust.records.messages import Message
 from edgeclust.runtime.filters import Coverage
 from edgeclust.runtime.link import Link
+from edgeclust.runtime.reader import WINDOW
 from edgeclust.runtime.session import Identity, Subscription
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
 
 GATHER = 0.03
+LONGEST_GATHER = 0.08  # for a trickle, whose events still go out within a tenth of a second
+WORTHWHILE_BATCH = 100
 SHORTEST_GATHER = 0.0001
 BUSY_GATHER = 0.001  # it falls below this only while every batch fills the window
 SMALLEST_WINDOW = 10  # of the QoS 1 messages that a broker sends before it waits for us
+READS_PER_ACKNOWLEDGEMENT = 4  # while more waits to be read; each one wakes the broker
 BEHIND_AFTER = 10.0
 
 
@@ -23,6 +27,7 @@ class Intake:
         self._window = SMALLEST_WINDOW
         self._caught_up = self._read_at = -math.inf
         self._heard = False
+        self._reads = self._gathered = self._acknowledged = 0  # since the last pause
 
     def configure(self, settings: Settings) -> None:
         self._coverage = Coverage(settings.broker.topics)
@@ -36,17 +41,23 @@ class Intake:
     def receive(self, now: float) -> list[Message]:
         messages = self.link.receive(now)
         self._heard = bool(messages)
+        self._reads += 1
+        self._gathered += len(messages)
         return self._coverage.narrow(messages)
 
     def acknowledge(self, now: float) -> float:
         """Call it once the batch's events are on disk. Returns the seconds to let the next batch gather."""
-        self.link.flush(now)
         heard, self._heard = self._heard, False
         if not (session := self.link.session):
             self._window = SMALLEST_WINDOW
-        if not session or not heard:
             return 0.0
-        pause = 0.0 if session.stream.more else self._next_gather(session.acknowledged)
+        more = heard and session.stream.more
+        if not more or self._reads % READS_PER_ACKNOWLEDGEMENT == 0:
+            self.link.flush(now)
+            self._acknowledged += session.acknowledged
+        if not heard:
+            return 0.0
+        pause = 0.0 if more else self._next_gather()
         if pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
             self._caught_up = now
         self._read_at = now
@@ -56,11 +67,13 @@ class Intake:
         behind = self._read_at - self._caught_up > BEHIND_AFTER > now - self._read_at
         return "messages come faster than we can read them, so the broker may drop some" if behind else ""
 
-    def _next_gather(self, acknowledged: int) -> float:
+    def _next_gather(self) -> float:
         """No broker tells how many it sends ahead. A batch as large as any may be all that it would."""
-        if acknowledged >= self._window:
-            self._window = acknowledged
+        if self._acknowledged >= self._window:
+            self._window = min(self._acknowledged, WINDOW)
             self._gather = max(self._gather / 4, SHORTEST_GATHER)
         else:
-            self._gather = min(self._gather * 1.5, GATHER)
+            enough = max(GATHER, self._gather * WORTHWHILE_BATCH / self._gathered)
+            self._gather = min(self._gather * 1.5, enough, LONGEST_GATHER)
+        self._reads = self._gathered = self._acknowledged = 0
         return self._gather

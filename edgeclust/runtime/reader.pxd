@@ -28,17 +28,17 @@ cdef class Reader:
     cdef Py_ssize_t _to_skip, _length
 
     @cython.locals(start=Py_ssize_t, end=Py_ssize_t, skipped=Py_ssize_t, messages=list)
-    cpdef list feed(self, bytes data, object now)
+    cpdef list feed(self, bytes data, double now)
 
     @cython.locals(size=Py_ssize_t, body=Py_ssize_t, length=Py_ssize_t, end=Py_ssize_t, first=int, is_publish=bint)
-    cdef Py_ssize_t _take_packet(self, bytes data, Py_ssize_t start, object now, list messages) except -2
+    cdef Py_ssize_t _take_packet(self, bytes data, Py_ssize_t start, double now, list messages) except -2
 
     @cython.locals(
         view=cython.p_uchar, qos=int, topic_end=Py_ssize_t, payload=Py_ssize_t, index=Py_ssize_t, digest=int,
         receipt=int, topic=str,
     )
     cdef _take_publish(
-        self, bytes data, int flags, Py_ssize_t body, Py_ssize_t end, bint cut, object now, list messages
+        self, bytes data, int flags, Py_ssize_t body, Py_ssize_t end, bint cut, double now, list messages
     )
 
     @cython.locals(place=int)

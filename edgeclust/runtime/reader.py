@@ -138,7 +138,7 @@ class Reader:
         topic = data[body + 2 : topic_end].decode("utf-8", "replace")
         content = OVERSIZED if cut or end - payload > LARGEST_PAYLOAD else data[payload:end]
         if not (self._ignored and topic.startswith(self._ignored)):
-            messages.append(Message(topic, content, now, flags & 1 != 0, flags & 8 != 0))
+            messages.append(Message.of(topic, content, now, flags & 1 != 0))
 
     def _read_length(self, data: bytes, at: int, end: int) -> int:
         """Puts a variable-length integer in `_length`. Returns where it ends, or -1 if it passes `end`."""

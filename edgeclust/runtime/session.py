@@ -120,7 +120,11 @@ class Session:
             raise ValueError(f"it is larger than the {largest} bytes that the broker takes")
         qos = min(publication.qos, getattr(self._limits, "MaximumQoS", 1))
         retain = publication.retain and bool(getattr(self._limits, "RetainAvailable", True))
-        return self._client.publish(topic, payload, qos, retain).mid
+        # Unasked, paho would build an answer of its own to each publish at QoS 0.
+        self._client.on_publish = self._on_publish if publication.qos else None
+        mid = self._client.publish(topic, payload, qos, retain).mid
+        self._client.on_publish = self._on_publish
+        return mid
 
     def subscribe(self, subscription: Subscription) -> int:
         topic_filter, retained, qos = subscription

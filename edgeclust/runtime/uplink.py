@@ -31,9 +31,9 @@ HOPELESS = (TOO_LARGE, "Payload format invalid", "Topic name invalid")  # no sec
 HANG_UPS_PER_UPDATE = 3
 
 
-def status_publication(node: str, status: Status) -> Publication:
+def status_publication(node: str, status: Status, qos: int = 1) -> Publication:
     payload = {"state": "offline"} if status.state == "offline" else status
-    return Publication(topic(node, "status"), msgspec.json.encode(payload), retain=True)
+    return Publication(topic(node, "status"), msgspec.json.encode(payload), qos, retain=True)
 
 
 class Uplink:
@@ -133,7 +133,9 @@ class Uplink:
 
     def _publish(self, session: Session, item: Letter | Publication, now: float) -> None:
         try:
-            self._unanswered[session.publish(_publication(item))] = item
+            mid = session.publish(_publication(item))
+            if _publication(item).qos:
+                self._unanswered[mid] = item
         except ValueError as error:
             self._complain(_publication(item).topic, str(error), now)
             if isinstance(item, Letter):

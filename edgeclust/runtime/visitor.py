@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
+from msgspec.structs import replace
+
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.messages import Message, Publication
 from edgeclust.runtime.diagnosis import diagnose
@@ -92,7 +94,7 @@ class Visitor:
 
     def _send(self, publication: Publication) -> int:
         try:
-            return self._session.publish(publication)
+            return self._session.publish(replace(publication, qos=1))
         except ValueError as error:
             raise BrokerError(f"cannot publish to {publication.topic}: {error}") from None
 

@@ -67,6 +67,7 @@ class Window:
 
     def __init__(self, directory: int, answer: Callable[[bytes], Iterator[Part]]) -> None:
         self._path = Path(address(directory))
+        self.busy = False  # whether a visitor is taking an answer, and wants the next part at once
         self._answer = answer
         self._visits: dict[socket.socket, _Visit] = {}
         self._door: socket.socket | None = None
@@ -85,6 +86,7 @@ class Window:
         return waits | ({self._door: select.POLLIN} if self._door and len(waits) < MAX_VISITORS else {})
 
     def advance(self, ready: dict[int, int], now: float) -> None:
+        self.busy = False
         if self._door and self._door.fileno() in ready:
             with suppress(OSError):
                 sock, _ = self._door.accept()
@@ -94,7 +96,7 @@ class Window:
             try:
                 if sock.fileno() in ready:
                     self._serve(sock, visit)
-                    visit.deadline = now + PATIENCE
+                    visit.deadline, self.busy = now + PATIENCE, True
                 elif now > visit.deadline:
                     raise TimeoutError
             except Exception as error:

@@ -70,7 +70,7 @@ def read_by_paho(protocol, data):
     version = paho.MQTTv5 if protocol == "5" else paho.MQTTv311
     client, sock, got = paho.Client(paho.CallbackAPIVersion.VERSION2, protocol=version), Socket(), []
     client._create_socket = lambda: sock
-    client.on_message = lambda _, __, m: got.append((m.topic, m.payload, bool(m.retain), bool(m.dup)))
+    client.on_message = lambda _, __, m: got.append((m.topic, m.payload, bool(m.retain)))
     client.connect("unused")
     sock.incoming, sock.sent = connack(protocol) + data, b""
     while sock.incoming:
@@ -112,7 +112,7 @@ class Peer:
             self.socket.incoming += chunk
             while self.socket.incoming:
                 got += self.session.receive(0.0)
-        return [(m.topic, m.payload, m.retain, m.duplicate) for m in got]
+        return [(m.topic, m.payload, m.retain) for m in got]
 
     def hear(self):
         self.session.flush()
