@@ -98,11 +98,11 @@ def _draw_model(panel: Axes, picture: Picture, axes: list[int]) -> None:
 
 
 def _number(panel: Axes, modes: Sequence[Mode], places: Floats, labels: Any) -> None:
-    """At the point nearest the mean, since a ring's mean is not on the ring."""
+    """At a point near the mean, which for a ring is not on it. The very nearest may be a stray."""
     halo = [withStroke(linewidth=3, foreground="white")]
     for mode in sorted(modes, key=lambda mode: -mode.weight)[:NUMBERED]:
         own = places[(labels == mode.id) & np.isfinite(places).all(axis=1)]
         if len(own):
             gaps = (own - own.mean(axis=0)) / np.ptp([panel.get_xlim(), panel.get_ylim()], axis=1)
-            x, y = own[np.argmin((gaps**2).sum(axis=1))]
+            x, y = own[np.argsort((gaps**2).sum(axis=1))[len(own) // 30]]
             panel.text(x, y, str(mode.id), ha="center", va="center", weight="bold", path_effects=halo)

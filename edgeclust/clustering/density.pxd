@@ -19,7 +19,7 @@ cdef class Density:
     cdef void _fill_balls(self, double wanted, Py_ssize_t fewest_nodes)
     @cython.locals(node=Py_ssize_t, change=double[::1])
     cdef void _calibrate(self, double[::1] small_mass, double[::1] small_square, double wanted)
-    @cython.locals(node=Py_ssize_t, total=double)
+    @cython.locals(node=Py_ssize_t, at=Py_ssize_t, total=double)
     cdef list quartiles(self, double[::1] values, list members)
     cdef double between(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept
     cdef double _deviation(self, Py_ssize_t node, Py_ssize_t other, double square) noexcept

@@ -100,10 +100,12 @@ class Density:
         total = sum([self.points[node] for node in members])
         found: list[float] = []
         passed = 0.0
-        for value, node in sorted([(values[node], node) for node in members]):
+        keys = [values[node] for node in members]
+        for at in sorted(range(len(members)), key=keys.__getitem__):
+            node = members[at]
             passed += self.points[node]
             while len(found) < 3 and 4 * passed >= (len(found) + 1) * total:
-                found.append(value)
+                found.append(values[node])
         return found
 
     def between(self, node: int, other: int, square: float) -> float:

@@ -31,10 +31,13 @@ class DGStream(Clusterer):
 
     >>> import numpy
     >>> random = numpy.random.default_rng(1)
-    >>> model = DGStream()
-    >>> model.learn_many(random.normal([(0, 0), (20, 0)] * 500, 1))
-    >>> sorted(round(mode.center[0]) for mode in model.clusters())
-    [0, 20]
+    >>> model = DGStream(half_life=500)
+    >>> for step in range(20):  # one cluster stays, and the other drifts away
+    ...     model.learn_many(random.normal([(0, 0), (0, 0), (20 + step / 2, 0)] * 100, 1))
+    ...     if step in (0, 19):
+    ...         print([(mode.id, round(mode.center[0])) for mode in model.clusters()])
+    [(0, 0), (1, 20)]
+    [(0, 0), (1, 29)]
     """
 
     title = "DGStream"

@@ -14,7 +14,7 @@ cdef class Hills:
     cdef Unions unions
     cdef double contrast, fewest
     cdef double[::1] points, levels, balls, summits, heavier, wider
-    cdef int[::1] stands, starts, ends
+    cdef int[::1] stands, starts, ends, counts
     cdef list link_levels
 
     @cython.locals(node=Py_ssize_t, place=Py_ssize_t)

@@ -41,6 +41,7 @@ class Hills:
     def _gather(self, links: Neighbours, width: int) -> None:
         nodes, density = links.nodes, self.density
         self.starts, self.ends = ints(nodes.count * width), ints(nodes.count * width)
+        self.counts = ints(nodes.count * width)  # 2 for a link that both ends own, which is listed once
         for node in links.members:
             self.points[node] = density.points[node]
             self.levels[node] = density.points[node] * density.level[node]
@@ -50,6 +51,10 @@ class Hills:
             nodes.aim(node)
             for place in range(min(width, links.sizes[node])):
                 other = links.other(node, place)
+                is_mutual = links.has(other, node, width)
+                if is_mutual and other < node:
+                    continue
+                self.counts[len(self.link_levels)] = 1 + is_mutual
                 self.starts[len(self.link_levels)], self.ends[len(self.link_levels)] = node, other
                 self.link_levels.append(density.between(node, other, nodes.square(other, INF)))
 
@@ -107,7 +112,7 @@ class Hills:
         for link in range(len(self.link_levels)):
             start, end = self.starts[link], self.ends[link]
             if self.unions.root(start) != self.unions.root(end):
-                weight = min(self.density.points[start], self.density.points[end])
+                weight = self.counts[link] * min(self.density.points[start], self.density.points[end])
                 self._add_border(borders, start, end, weight, weight * self.link_levels[link])
         while borders:
             margin, pair = min([(self._margin(pair, border), pair) for pair, border in borders.items()])

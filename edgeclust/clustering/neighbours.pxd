@@ -17,7 +17,7 @@ cdef class Neighbours:
     cdef double distance(self, Py_ssize_t node, Py_ssize_t place) noexcept
     cdef double limit(self, Py_ssize_t node) noexcept
     @cython.locals(place=Py_ssize_t)
-    cdef bint has(self, Py_ssize_t node, Py_ssize_t other) noexcept
+    cdef bint has(self, Py_ssize_t node, Py_ssize_t other, Py_ssize_t among) noexcept
     @cython.locals(first=Py_ssize_t, at=Py_ssize_t)
     cdef bint offer(self, Py_ssize_t node, Py_ssize_t other, double distance) noexcept
     @cython.locals(above=Py_ssize_t, below=Py_ssize_t)

@@ -30,11 +30,13 @@ class Neighbours:
         """The distance that another must be under to get a place."""
         return self.distance(node, self.width - 1) if self.sizes[node] == self.width else INF
 
-    def has(self, node: int, other: int) -> bool:
+    def has(self, node: int, other: int, among: int) -> bool:
+        """Whether the other is among so many of the node's nearest."""
+        among = min(among, self.sizes[node])
         place = 0
-        while place < self.sizes[node] and self.other(node, place) != other:
+        while place < among and self.other(node, place) != other:
             place += 1
-        return place < self.sizes[node]
+        return place < among
 
     def offer(self, node: int, other: int, distance: float) -> bool:
         """Takes one that is not yet listed, if it is near enough."""

@@ -27,3 +27,5 @@ cdef class Network:
     @cython.locals(node=Py_ssize_t, place=Py_ssize_t)
     cdef Neighbours neighbourhoods(self, Py_ssize_t width)
     cpdef list edges(self)
+    @cython.locals(places=int[::1], targets=int[::1], longest=double[::1], node=Py_ssize_t, place=Py_ssize_t)
+    cdef object wiring(self)

@@ -76,7 +76,9 @@ class Network:
             node = queue.pop()
             for place in range(links.sizes[node]):
                 other = links.other(node, place)
-                changed = not links.has(other, node) and links.offer(other, node, links.distance(node, place))
+                changed = not links.has(other, node, links.width) and links.offer(
+                    other, node, links.distance(node, place)
+                )
                 if not visited[other]:
                     visited[other] = 1
                     if self._rewire(other) or changed:
@@ -134,5 +136,8 @@ class Network:
         for place, node in enumerate(links.members):
             places[node], longest[place] = place, links.limit(node)
         serials = array("q", [links.nodes.serial(node) for node in links.members])
-        targets = array("i", [places[other] for _, other in self.edges()])
+        targets = ints(len(links.members) * links.width)
+        for place, node in enumerate(links.members):
+            for edge in range(links.sizes[node]):
+                targets[place * links.width + edge] = places[links.other(node, edge)]
         return Wiring(to_bytes(serials), to_bytes(targets), to_bytes(longest))

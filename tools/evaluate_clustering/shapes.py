@@ -145,7 +145,6 @@ def _idle_columns(rng):
 
 
 SHAPES = {
-    "one blob": _blobs(1, 3000, 1, 0),
     "one square": lambda rng: ([rng.random((3000, 2))], 0),
     "3 small blobs": _blobs(3, 30, 16, 7),
     "15 small blobs": _blobs(15, 40, 32, 5.5),

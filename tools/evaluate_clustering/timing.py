@@ -1,0 +1,82 @@
+"""CPU time and memory."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from edgeclust.clustering import ALGORITHMS
+from tools.evaluate_clustering.runs import print_table
+from tools.evaluate_clustering.streams import rbf
+
+HALF_LIFE = 500
+LAP = 100_000
+COMMAND_ROWS = 1_000_000
+
+
+def _microseconds(model, points):
+    began = time.process_time()
+    for point in points:
+        model.learn_one(point)
+    return f"{(time.process_time() - began) / len(points) * 1e6:.2f}"
+
+
+def speed(_):
+    def row(dimensions):
+        points = rbf(dimensions)[0].tolist()
+        models = [kind(half_life=life) for life in (HALF_LIFE, None) for kind in ALGORITHMS.values()]
+        times = [_microseconds(model, points) for model in models]
+        if find_spec("river"):
+            from river.cluster import DenStream
+
+            named = [dict(enumerate(point)) for point in points]
+            coarse = DenStream(epsilon=0.15, decaying_factor=0.01, mu=8, beta=0.6, n_samples_init=100)
+            times += [_microseconds(model, named) for model in (DenStream(), coarse)]
+        return dimensions, *times
+
+    ours = [f"{kind.title}{note}" for note in ("", ", no fading") for kind in ALGORITHMS.values()]
+    header = ["dimensions", *ours, "DenStream", "DenStream, ε 0.15"]
+    print_table("µs for `learn_one`", header, map(row, (2, 5, 20)))
+
+
+def endurance(_):
+    def row(kind):
+        model, cells = kind(half_life=HALF_LIFE), []
+        for lap in range(1, 101):
+            points = rbf(5, lap, LAP)[0]
+            began = time.process_time()
+            model.learn_many(points)
+            spent = (time.process_time() - began) / LAP * 1e6
+            model.clusters()
+            if lap in (1, 10, 100):
+                resident = psutil.Process().memory_info().rss / 2**20
+                cells.append(f"{spent:.2f} µs, {len(model.save()) / 1024:.0f} KiB, {resident:.0f} MiB")
+        return kind.title, *cells
+
+    title = "A 5-d stream: time for a point, saved size and the process's memory"
+    print_table(title, ["after", "100,000", "1 million", "10 million"], map(row, ALGORITHMS.values()))
+
+
+def command(_):
+    def rate(path, *flags):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        words = ["-m", "edgeclust", "cluster", path, "--labels", path.with_name("labels.csv"), *flags]
+        subprocess.run([sys.executable, *words], check=True, capture_output=True)
+        spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        return f"{round(COMMAND_ROWS / spent, -4):,.0f}"
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "points.csv")
+        np.savetxt(path, rbf(2, length=COMMAND_ROWS)[0], "%.6g", ",", header="x,y", comments="")
+        rows = (
+            (kind.title, *(rate(path, "--algorithm", name, *more) for more in ([], ["--every", "1000"])))
+            for name, kind in ALGORITHMS.items()
+        )
+        title = "Rows a second through `edgeclust cluster --labels`, on a million 2-d rows"
+        print_table(title, ["", "static", "`--every 1000`"], rows)
