@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double QUARTER_HOUR
+cdef const double QUARTER_HOUR
 
 
 @cython.final

@@ -280,9 +280,10 @@ class Engine:
         self.now = now
 
     def _observe_read(self, arrived: float) -> None:
-        for reading in self._readings:
-            self._observe(reading, arrived)
-        self._readings.clear()
+        if self._readings:
+            readings, self._readings = self._readings, []
+            for reading in readings:
+                self._observe(reading, arrived)
 
     def _observe(self, reading: Reading, arrived: float) -> None:
         self.readings += 1

@@ -1,7 +1,9 @@
 cimport cython
 
-cdef Py_ssize_t ROWS, LEAD_IN, MAX_COLUMNS, TIME, SCORE, VALUES
-cdef double MIN_SPACING, MAX_SPACING, MISSING
+cdef const Py_ssize_t ROWS, LEAD_IN, MAX_COLUMNS
+cdef const double MIN_SPACING, MAX_SPACING
+cdef Py_ssize_t TIME, SCORE, VALUES
+cdef double MISSING
 
 
 @cython.final

@@ -1,7 +1,7 @@
 cimport cython
 
-cdef long long PROVEN
-cdef double IDLE, SWEEP_EVERY
+cdef const long long PROVEN
+cdef const double IDLE, SWEEP_EVERY
 
 
 cdef class Entry:

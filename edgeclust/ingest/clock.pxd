@@ -2,8 +2,9 @@ cimport cython
 
 from edgeclust.timeline cimport Timeline
 
-cdef double NAN, INF, AHEAD, BEHIND, HISTORY, CATCH_UP, FROZEN
-cdef int REMEMBERED
+cdef const double AHEAD, BEHIND, HISTORY, CATCH_UP, FROZEN
+cdef const int REMEMBERED
+cdef double NAN, INF
 cdef object EPOCH, UTC_EPOCH, from_iso
 
 

@@ -1,6 +1,7 @@
 cimport cython
 
-cdef double NAN, HOUR, SHORTEST_SPAN, BUNCHED
+cdef const double HOUR, SHORTEST_SPAN, BUNCHED
+cdef double NAN
 
 
 @cython.final

@@ -1,6 +1,7 @@
 cimport cython
 
-from edgeclust.ingest cimport numbers, senml
+cimport edgeclust.ingest.numbers as numbers
+cimport edgeclust.ingest.senml as senml
 
 cdef str OBJECT, LIST, VALUE, NUMBERS, SENML, INFLUX, JSON, TEXT
 cdef object decode_json, decode_senml

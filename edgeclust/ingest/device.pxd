@@ -7,8 +7,10 @@ from edgeclust.ingest.joining cimport Column, Round
 from edgeclust.ingest.sample cimport Sample
 from edgeclust.records.messages cimport Reading
 
-cdef double NAN, UNSEEN
-cdef Py_ssize_t DEVICE_BYTES, COLUMN_BYTES, CLOCK_BYTES, ROUND_BYTES, _MAX_FEATURES
+cdef const double UNSEEN
+cdef const Py_ssize_t DEVICE_BYTES, COLUMN_BYTES, CLOCK_BYTES, ROUND_BYTES
+cdef double NAN
+cdef Py_ssize_t _MAX_FEATURES
 
 
 @cython.final

@@ -11,7 +11,8 @@ from edgeclust.ingest.sample cimport Sample
 from edgeclust.records.messages cimport Message
 from edgeclust.timeline cimport Timeline
 
-cdef double NAN, INF, TICK
+cdef const double TICK
+cdef double NAN, INF
 cdef Py_ssize_t _MAX_PAYLOAD
 cdef str SPARKPLUG
 

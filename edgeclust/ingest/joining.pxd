@@ -3,8 +3,9 @@ cimport cython
 from edgeclust.ingest.counter cimport Counter
 from edgeclust.records.messages cimport Reading
 
-cdef double NAN, QUIET, LONGEST_WAIT, HOLD, SLACK
-cdef long long TRUSTED, REGULAR
+cdef const double QUIET, LONGEST_WAIT, HOLD, SLACK
+cdef const long long TRUSTED, REGULAR
+cdef double NAN
 
 
 @cython.final

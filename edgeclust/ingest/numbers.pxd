@@ -2,8 +2,9 @@ cimport cython
 
 cdef dict STATES
 cdef frozenset UNITS, BLANK_CELLS
+cdef const Py_ssize_t MAX_LENGTH, MAX_DIGITS, MAX_PADDED, MAX_WORDS
 cdef double NAN
-cdef Py_ssize_t MAX_LENGTH, MAX_DIGITS, MAX_PADDED, MAX_WORDS, _MAX_FEATURES
+cdef Py_ssize_t _MAX_FEATURES
 
 cdef unsigned char SPACE, PLUS, COMMA, MINUS, POINT, ZERO, NINE, COLON, SEMICOLON
 

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef int LITERAL, GLOB, ONE, SPAN
+cdef const int LITERAL, GLOB, ONE, SPAN
 
 @cython.locals(at=Py_ssize_t, last=Py_ssize_t, index=Py_ssize_t, piece=str)
 cdef bint _fits(str text, list pieces, bint from_start, bint to_end)

@@ -1,6 +1,6 @@
 cimport cython
 
-from edgeclust.ingest cimport rules
+cimport edgeclust.ingest.rules as rules
 from edgeclust.ingest.cache cimport Cache, Entry
 from edgeclust.ingest.device cimport Device
 from edgeclust.ingest.fields cimport Field, FieldPolicy

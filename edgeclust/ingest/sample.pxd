@@ -1,10 +1,12 @@
 cimport cython
 
-from edgeclust.ingest cimport numbers
+cimport edgeclust.ingest.numbers as numbers
 from edgeclust.ingest.fields cimport Field, FieldPolicy
 
-cdef double NAN, LARGEST, NEAR_NOW
-cdef Py_ssize_t FIELD_BYTES, SHAPE_BYTES, _MAX_DEPTH, _MAX_FEATURES, _MAX_ARRAY
+cdef const double LARGEST, NEAR_NOW
+cdef const Py_ssize_t FIELD_BYTES, SHAPE_BYTES
+cdef double NAN
+cdef Py_ssize_t _MAX_DEPTH, _MAX_FEATURES, _MAX_ARRAY
 
 
 @cython.final

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double RELATIVE
+cdef const double RELATIVE
 cdef object as_tuple
 
 cpdef bint is_senml(dict first)

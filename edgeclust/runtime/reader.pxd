@@ -2,7 +2,8 @@ cimport cython
 
 from edgeclust.records.messages cimport Message
 
-cdef int PUBLISH, PUBACK_BYTE, RING
+cdef const int PUBLISH, PUBACK_BYTE
+cdef int RING
 cdef Py_ssize_t MAX_PACKET, LARGEST_PAYLOAD
 
 

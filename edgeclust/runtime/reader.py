@@ -135,8 +135,8 @@ class Reader:
                 self.repeats += 1
                 return
             self._receipts.add(receipt)
-        topic = data[body + 2 : topic_end].decode("utf-8", "replace")
-        content = OVERSIZED if cut or end - payload > LARGEST_PAYLOAD else data[payload:end]
+        topic = view[body + 2 : topic_end].decode("utf-8", "replace")
+        content = OVERSIZED if cut or end - payload > LARGEST_PAYLOAD else view[payload:end]
         if not (self._ignored and topic.startswith(self._ignored)):
             messages.append(Message.of(topic, content, now, flags & 1 != 0))
 
