@@ -22,6 +22,7 @@ from edgeclust.text import printable
 GREY = (0.55, 0.55, 0.55, 1.0)
 PALETTE = [colormaps["tab20"](shade) for shade in (*range(0, 20, 2), *range(1, 20, 2)) if shade // 2 != 7]
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+LARGEST = 1e100  # as the models bound values; an axis cannot span the largest doubles
 NUMBERED = 60
 LONGEST_NAME = 60
 FAR = 3.0  # outliers further than this many times the clusters' span are left off the page
@@ -33,6 +34,7 @@ def draw(model: Clusterer, names: Sequence[str], tally: Tally) -> Figure:
     modes, picture = model.clusters(), model.picture(tuple(names))
     axes = sorted(telling_axes(modes, len(names))[:2])
     numbers, points, labels = tally.sample()
+    points = np.where(np.isfinite(points), points.clip(-LARGEST, LARGEST), np.nan)
     places = points[:, axes] if len(axes) == 2 else np.column_stack([points[:, 0], numbers + 1])
     figure = Figure(figsize=(13, 6.2), dpi=110, layout="constrained")
     left, right = figure.subplots(1, 2, sharex=True, sharey=len(axes) == 2)
