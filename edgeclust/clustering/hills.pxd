@@ -12,6 +12,7 @@ cdef double INF, SHALLOWEST, SUMMIT_CHANCES
 cdef class Hills:
     cdef Density density
     cdef Unions unions
+    cdef Py_ssize_t width
     cdef double contrast, fewest
     cdef double[::1] points, levels, balls, summits, heavier, wider
     cdef int[::1] stands, starts, ends, counts

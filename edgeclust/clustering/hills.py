@@ -11,9 +11,10 @@ Borders = dict[tuple[int, int], tuple[float, float]]  # two hills: their links' 
 
 INF = float("inf")
 SHALLOWEST = 0.3  # in log density: a dip of a quarter is no valley, however many points show it
-BORDER_CHANCES = 1.2
+BORDER_CHANCES = 1.05
 LENGTH_CHANCES = 0.4  # the longer a hill, the more places it has for a chance dip
 CHAIN_CHANCES = 2.0
+FLANK_CHANCES = 8.0  # times the share of the smaller hill's links that cross: much, for a bump on a flank
 ALIKE = 1.5  # in log density: hills that differ by more are not pieces of one chain
 SUMMIT_CHANCES = 1.4
 
@@ -40,6 +41,7 @@ class Hills:
 
     def _gather(self, links: Neighbours, width: int) -> None:
         nodes, density = links.nodes, self.density
+        self.width = width
         self.starts, self.ends = ints(nodes.count * width), ints(nodes.count * width)
         self.counts = ints(nodes.count * width)  # 2 for a link that both ends own, which is listed once
         for node in links.members:
@@ -136,6 +138,7 @@ class Hills:
         depth: float = min(self.summits[one], self.summits[other]) - border[1] / border[0]
         chances = BORDER_CHANCES + LENGTH_CHANCES * log(1 + min(self.balls[one], self.balls[other]))
         chances += CHAIN_CHANCES * self._thinness(one, other)
+        chances += FLANK_CHANCES * border[0] / self.width / min(self.points[one], self.points[other])
         return depth - self.contrast * chances * max(self._chance(one), self._chance(other))
 
     def _thinness(self, one: int, other: int) -> float:

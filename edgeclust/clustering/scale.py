@@ -10,7 +10,7 @@ TRIM_ROUNDS = 8
 SMALLEST = 1e-40
 SAMPLE = 128
 SLICES = 8.0
-NARROWEST = 0.0625  # of the deviation, or one sharp peak would let its axis outweigh all others
+NARROWEST = 0.01  # of the deviation, or one sharp peak would let its axis outweigh all others
 
 
 def learn_scale(nodes: Nodes) -> float:

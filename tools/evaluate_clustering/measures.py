@@ -52,9 +52,11 @@ def cmm(points, truth, found, weights=None):
         weights = 2 ** (-np.log(100) * np.arange(len(points))[::-1] / len(points))
     points = points - points.mean(axis=0)
     lengths = (points**2).sum(axis=1)
-    distances = np.sqrt(np.maximum(0, np.add.outer(lengths, lengths) - 2 * points @ points.T))
-    np.fill_diagonal(distances, np.inf)
-    ties = {name: _connectivity(distances, truth == name) for name in np.setdiff1d(truth, [-1])}
+    squares = points @ (-2 * points.T)
+    squares += lengths
+    squares += lengths[:, None]
+    np.fill_diagonal(squares, np.inf)
+    ties = {name: _connectivity(squares, truth == name) for name in np.setdiff1d(truth, [-1])}
     own = np.ones(len(points))
     for name, tie in ties.items():
         own[truth == name] = tie[truth == name]
@@ -71,9 +73,9 @@ def cmm(points, truth, found, weights=None):
     return 1 - weights @ penalty / (weights @ own) if weights @ own else 1.0
 
 
-def _connectivity(distances, members):
+def _connectivity(squares, members):
     """How closely each point is tied to a class, from 0 to 1."""
-    nearest = np.sort(distances[:, members], axis=1)[:, :NEIGHBOURS]
+    nearest = np.sqrt(np.sort(squares.compress(members, axis=1), axis=1)[:, :NEIGHBOURS].clip(0))
     known = np.isfinite(nearest)
     if members.sum() == 1:
         return np.where(known[:, 0] & (nearest[:, 0] == 0), 1.0, 0.0)
