@@ -11,6 +11,18 @@ from edgeclust.files.time_column import TimeColumn
 from edgeclust.timeline import LAST_DATE
 
 QUARTER_HOUR = 900.0  # every zone changes its offset on one
+LEAP = 30 * DAY
+
+
+def lone_leaps(times: Floats) -> list[int]:
+    """The rows that a clock without its time stamped 1970 or 2099. They would pass for a long silence.
+
+    >>> lone_leaps(np.array([1.7e9, 0, 1.7e9 + 120, 1.8e9, 1.8e9 + 60]))
+    [1]
+    """
+    steps, across = np.abs(np.diff(times)), np.abs(times[2:] - times[:-2])
+    rows: list[int] = (np.flatnonzero((steps[:-1] > LEAP) & (steps[1:] > LEAP) & (across < DAY)) + 1).tolist()
+    return rows
 
 
 class RowClock:

@@ -16,7 +16,7 @@ from edgeclust.files.dates import settle_order
 from edgeclust.files.features import Features, find_features
 from edgeclust.files.notes import Notes, listed
 from edgeclust.files.numbers import Floats, is_blank
-from edgeclust.files.row_clock import RowClock
+from edgeclust.files.row_clock import RowClock, lone_leaps
 from edgeclust.files.sheet import Block, Sheet
 from edgeclust.files.source import Source
 from edgeclust.files.time_column import TIME_NAME, Clock, TimeColumn, find_time
@@ -189,6 +189,11 @@ class Table:
             else:
                 self.notes.count("rows with an unreadable time were not read", block.lines[row], cells[row])
                 values[row] = np.nan
+        for row in lone_leaps(times):
+            times[row] = times[row - 1]
+            self.notes.count(
+                "rows far from both neighbours' times have that of the row before", block.lines[row]
+            )
         return times
 
 

@@ -33,13 +33,8 @@ class RowRules:
     def __init__(self, settings: IngestSettings) -> None:
         self.missing = frozenset(settings.missing)
         self._book = RuleBook(settings)
-        self._own = FieldPolicy([settings])
         self._columns: dict[str, _Columns] = {}
         self.excludes = lru_cache(MAX_DEVICES)(self._excludes)
-
-    def ignores(self, name: str) -> bool:
-        """Whether `ingest.ignore` names the column."""
-        return self._own.field(name).ignored
 
     def reading(self, device: str, time: float, names: tuple[str, ...], values: list[float]) -> Reading:
         columns = self._columns.get(device)

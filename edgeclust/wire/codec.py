@@ -1,4 +1,4 @@
-"""Events and summaries as MQTT messages, and back."""
+"""Events and summaries as MQTT messages."""
 
 import msgpack
 import msgspec
@@ -29,12 +29,6 @@ def summary_publication(node: str, summary: Summary, encoding: str) -> Publicati
 
 def summary_removal(node: str, device: str) -> Publication:
     return Publication(device_topic(node, "summary", device), b"", retain=True)
-
-
-def decode_summary(payload: bytes) -> Summary:
-    """Either encoding: no MessagePack map starts with a brace. Raises `msgspec.DecodeError`."""
-    decode = msgspec.json.decode if payload.startswith(b"{") else msgspec.msgpack.decode
-    return decode(payload, type=Summary)
 
 
 def _packed(summary: Summary) -> bytes:

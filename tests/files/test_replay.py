@@ -78,6 +78,14 @@ def test_every_row_with_a_cell_has_a_score(replay):
     assert all(math.isfinite(float(row["score"])) for row in scores())
 
 
+@pytest.mark.parametrize("year", ["1970", "2099"])
+def test_one_row_from_a_clock_without_its_time_is_no_silence(replay, year):
+    rows = list(freezer_rows(faulty=False))
+    rows[500][0] = year + rows[500][0][4:]
+    told = replay(table_text(rows), "--json")
+    assert told.out == "" and "line 502" in told.err
+
+
 @pytest.mark.parametrize("order", ["newest first", "by device"])
 def test_rows_out_of_order_are_replayed_by_time_and_scored_in_place(replay, order):
     by_device = [*freezer_rows("a", faulty=False, seed=2), *freezer_rows("b")]

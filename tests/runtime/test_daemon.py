@@ -4,12 +4,12 @@ import json
 import signal
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from edgeclust.runtime.broker import HOST, free_port
 from edgeclust.runtime.local import node_detail, node_view
 from edgeclust.settings.load import build
-from edgeclust.wire.codec import decode_summary
 from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, thaw, wait_for
 
 PROTOCOLS = pytest.mark.parametrize("protocol", ["5", "3.1.1"])
@@ -32,7 +32,7 @@ def read_all(broker, out):
 def test_it_learns_summarises_reports_and_stops_cleanly(site, broker, out, protocol):
     daemon = site.trained(broker, out, 3, *section("broker", protocol=protocol))
     summary = wait_for("a summary", lambda: out.latest.get(SUMMARY))
-    assert len(summary) < 500 and set(decode_summary(summary).features) == {
+    assert len(summary) < 500 and set(msgspec.msgpack.decode(summary)["features"]) == {
         "temperature",
         "power",
         "coil",

@@ -1,11 +1,12 @@
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgeclust.records.summaries import Mode, Summary
-from edgeclust.wire.codec import decode_summary, summary_publication
+from edgeclust.wire.codec import summary_publication
 from edgeclust.wire.topics import device_topic
 
 NAMES = st.text(st.sampled_from("ab/+#%\0\n\x7f\x85\uffff é{"), min_size=1, max_size=12)
@@ -26,12 +27,14 @@ def summary(modes):
 def test_a_summary_decodes_to_itself(encoding):
     publication = summary_publication("shed", summary(2), encoding)
     assert publication.topic == "edgeclust/shed/summary/plant/pump-12" and publication.retain
-    assert decode_summary(publication.payload) == summary(2)
+    assert getattr(msgspec, encoding).decode(publication.payload, type=Summary) == summary(2)
 
 
 def test_a_summary_of_four_features_keeps_its_first_modes_within_500_bytes():
     payload = summary_publication("shed", summary(8), "msgpack").payload
-    assert len(payload) < 500 and decode_summary(payload).clusters == summary(5).clusters
+    assert (
+        len(payload) < 500 and msgspec.msgpack.decode(payload, type=Summary).clusters == summary(5).clusters
+    )
 
 
 @settings(derandomize=True, database=None)
