@@ -5,7 +5,8 @@ from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 from edgeclust.clustering.online cimport Online
 
-cdef double INF, REACH
+cdef const double REACH
+cdef double INF
 
 
 cdef class Clusterer(Online):

@@ -3,7 +3,7 @@ cimport cython
 from edgeclust.clustering.density cimport Density
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double MOAT_FROM, MOAT_TO
+cdef const double MOAT_FROM, MOAT_TO
 
 
 @cython.final

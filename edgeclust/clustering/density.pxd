@@ -3,8 +3,8 @@ cimport cython
 from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef Py_ssize_t BALL_NODES, LATTICE_LEVELS
-cdef double LUMP, JUMP, JUMP_ODDS, TOUCHING
+cdef const Py_ssize_t BALL_NODES, LATTICE_LEVELS
+cdef const double LUMP, JUMP, JUMP_ODDS, TOUCHING
 
 
 @cython.final

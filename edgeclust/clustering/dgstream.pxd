@@ -3,8 +3,9 @@ cimport cython
 from edgeclust.clustering.base cimport Clusterer
 from edgeclust.clustering.neighbours cimport Neighbours
 
-cdef double NAN, RADII_PER_CELL, OFF_GRID, JUST_UNDER_ONE
-cdef Py_ssize_t GRID_AXES, MANY_AXES
+cdef const double RADII_PER_CELL, OFF_GRID, JUST_UNDER_ONE
+cdef const Py_ssize_t GRID_AXES, MANY_AXES
+cdef double NAN
 
 
 cdef class DGStream(Clusterer):

@@ -5,7 +5,8 @@ from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 from edgeclust.clustering.unions cimport Unions
 
-cdef double INF, SHALLOWEST, SUMMIT_CHANCES
+cdef const double SHALLOWEST, SUMMIT_CHANCES
+cdef double INF
 
 
 @cython.final

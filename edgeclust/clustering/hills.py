@@ -11,12 +11,13 @@ Borders = dict[tuple[int, int], tuple[float, float]]  # two hills: their links' 
 
 INF = float("inf")
 SHALLOWEST = 0.3  # in log density: a dip of a quarter is no valley, however many points show it
+# The depth that a valley needs, in deviations of chance, is the sum of the next four.
 BORDER_CHANCES = 1.05
 LENGTH_CHANCES = 0.4  # the longer a hill, the more places it has for a chance dip
-CHAIN_CHANCES = 2.0
+CHAIN_CHANCES = 2.0  # any gap cuts right through a thin chain
 FLANK_CHANCES = 8.0  # times the share of the smaller hill's links that cross: much, for a bump on a flank
 ALIKE = 1.5  # in log density: hills that differ by more are not pieces of one chain
-SUMMIT_CHANCES = 1.4
+SUMMIT_CHANCES = 1.4  # standard errors that are taken off a hill's height
 
 
 class Hills:
@@ -29,11 +30,8 @@ class Hills:
         self.fewest = fewest  # points in a cluster
         self.unions = Unions(nodes.count)
         # Sums over each hill, held at its root: its points, their levels, and how many balls they fill.
-        self.points, self.levels, self.balls = (
-            doubles(nodes.count),
-            doubles(nodes.count),
-            doubles(nodes.count),
-        )
+        self.points, self.levels = doubles(nodes.count), doubles(nodes.count)
+        self.balls = doubles(nodes.count)
         self.heavier, self.wider = doubles(nodes.count), doubles(nodes.count)
         self.summits = doubles(nodes.count)  # the greatest height that any part has proven
         self.stands = ints(nodes.count)

@@ -4,7 +4,8 @@ from edgeclust.clustering.distances cimport Metric
 from edgeclust.clustering.neighbours cimport Neighbours
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double INF, MOVED
+cdef const double MOVED
+cdef double INF
 
 
 @cython.final

@@ -42,13 +42,14 @@ class Network:
         now = array("i", [by_serial.get(serial, -1) for serial in from_bytes("q", earlier.serials)])
         targets, longest = from_bytes("i", earlier.targets), from_bytes("d", earlier.longest)
         settled: set[int] = set()
-        if len(targets) != len(now) * links.width:
+        if len(targets) != len(now) * links.width or len(longest) != len(now):
             return settled
         for before in range(len(now)):
             node = now[before]
             if node >= 0:
                 for place in range(links.width):
-                    other = now[targets[before * links.width + place]]
+                    target = targets[before * links.width + place]
+                    other = now[target] if 0 <= target < len(now) else -1
                     if other >= 0:
                         links.offer(node, other, self.metric.between(node, other))
                 if longest[before] / MOVED <= links.limit(node) <= longest[before] * MOVED:

@@ -1,7 +1,8 @@
 cimport cython
 
-cdef double INF, NAN, LATE_AXIS_INERTIA
-cdef Py_ssize_t WEIGHT, INERTIA, BIRTH, CLUSTER, FORMER, REACH, SERIAL, CENTRE
+cdef const double LATE_AXIS_INERTIA
+cdef const Py_ssize_t WEIGHT, INERTIA, BIRTH, CLUSTER, FORMER, REACH, SERIAL, CENTRE
+cdef double INF, NAN
 
 
 @cython.final

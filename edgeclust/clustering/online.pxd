@@ -2,9 +2,9 @@ cimport cython
 
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double INF, NAN, LARGEST, FADES_PER_HALF_LIFE
-cdef double INDEXED_AXES, POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
-cdef Py_ssize_t FIRST_ROOM, ENOUGH_NODES
+cdef const double LARGEST, FADES_PER_HALF_LIFE, INDEXED_AXES, POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
+cdef const Py_ssize_t FIRST_ROOM, ENOUGH_NODES
+cdef double INF, NAN
 
 
 cdef class Online:

@@ -2,7 +2,8 @@ cimport cython
 
 from edgeclust.clustering.density cimport Density
 
-cdef double INF, THINNEST
+cdef const double THINNEST
+cdef double INF
 
 
 cpdef list without_outliers(Density density, list hills)

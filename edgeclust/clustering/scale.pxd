@@ -2,8 +2,9 @@ cimport cython
 
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef double INF, TRIM, SMALLEST, SLICES, NARROWEST
-cdef Py_ssize_t TRIM_ROUNDS, SAMPLE
+cdef const double TRIM, SMALLEST, SLICES, NARROWEST
+cdef const Py_ssize_t TRIM_ROUNDS, SAMPLE
+cdef double INF
 
 cpdef double learn_scale(Nodes nodes)
 @cython.locals(node=Py_ssize_t, portion=double)
