@@ -1,9 +1,9 @@
 cimport cython
 
 cdef double INF, NAN, FIRST_BLOCKS, MEAN_MEMORY, RECORD_FADE, INCIDENT_FADE, FIRST_UPTAKE, MOST_UPTAKE
-cdef double SETTLED_WITHIN
-cdef Py_ssize_t NOW, TOTAL, COUNT, WAITING_MEAN, BLOCKS, CENTRE, WANDER, HIGH, LOW, ROW
-cdef Py_ssize_t RECORD, PER_MARGIN, LATEST, WAITING, ONCE, TWICE
+cdef double LEAN_SHARE, WANDER_MEMORY, RECORD_STANDS, NEAR_RECORD, ROUTINE_SLACK, SETTLED_WITHIN
+cdef Py_ssize_t NOW, TOTAL, COUNT, WAITING_MEAN, BLOCKS, CENTRE, LEAN, WANDER, HIGH, LOW, ROW
+cdef Py_ssize_t RECORD, PER_MARGIN, LATEST, WAITING, ONCE, TWICE, UNMATCHED
 
 
 @cython.final
@@ -20,13 +20,15 @@ cdef class Bands:
     cpdef double high(self, Py_ssize_t band) noexcept
     cdef void set_margins(self, Py_ssize_t band, double below, double above) noexcept
     cdef bint recurs(self, Py_ssize_t band) noexcept
+    cdef double _routine(self, Py_ssize_t edge, double centre) noexcept
     cdef void end_block(self, Py_ssize_t band, bint at_once) noexcept
     @cython.locals(past=Py_ssize_t)
     cdef void _advance(self, Py_ssize_t edge, double centre, bint at_once) noexcept
     cdef void recover(self, Py_ssize_t band, bint learns_routine) noexcept
-    cdef void _remember(self, Py_ssize_t edge, bint learns_routine) noexcept
+    cdef void _remember(self, Py_ssize_t edge, double centre, bint learns_routine) noexcept
     cdef void accept(self, Py_ssize_t band) noexcept
     cdef void cover(self, Py_ssize_t band, double low, double high) noexcept
+    cdef void recentre(self, Py_ssize_t band, double centre) noexcept
     cdef void drop_pending(self, Py_ssize_t band) noexcept
-    @cython.locals(edge=Py_ssize_t)
+    @cython.locals(edge=Py_ssize_t, field=Py_ssize_t)
     cpdef reset(self, Py_ssize_t band)

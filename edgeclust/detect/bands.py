@@ -14,10 +14,11 @@ COUNT = 2
 WAITING_MEAN = 3  # of the block before
 BLOCKS = 4
 CENTRE = 5
-WANDER = 6  # how far a block's mean usually lies from the centre
-HIGH = 7
-LOW = 13  # holds the negatives of values, so that both edges push upward
-ROW = 19
+LEAN = 6  # how far the last few blocks lie from the centre; cycles and spikes cancel out of it
+WANDER = 7  # the usual size of that
+HIGH = 8
+LOW = 15  # holds the negatives of values, so that both edges push upward
+ROW = 22
 
 # The fields of an edge.
 RECORD = 0
@@ -26,13 +27,19 @@ LATEST = 2  # the extreme of this block, or of this incident
 WAITING = 3  # of the block before
 ONCE = 4  # the furthest that an incident went
 TWICE = 5  # the furthest that two did
+UNMATCHED = 6  # blocks since one came near the record
 
 FIRST_BLOCKS = 3.0
 MEAN_MEMORY = 0.08  # these shares are for each block
-RECORD_FADE = 0.015
-INCIDENT_FADE = 0.02
+LEAN_SHARE = 0.4
+WANDER_MEMORY = 0.04
+RECORD_FADE = 0.03
+RECORD_STANDS = 24.0  # blocks before it fades: over a week, so that weekly routines are remembered
+NEAR_RECORD = 0.85
+ROUTINE_SLACK = 0.4
+INCIDENT_FADE = 0.008
 FIRST_UPTAKE = 0.5  # how much of one incident's excess becomes normal
-MOST_UPTAKE = 2.0  # the most of that excess that counts, in margins
+MOST_UPTAKE = 1.0  # the most of that excess that counts, as a share of the record's distance from the centre
 SETTLED_WITHIN = 3.0
 
 
@@ -46,9 +53,16 @@ class Bands:
         self.table = doubles(0)
 
     def add(self, count: int) -> None:
-        edge = [-INF, 0.0, -INF, -INF, -INF, -INF]
+        edge = [-INF, 0.0, -INF, -INF, -INF, -INF, 0.0]
         table = from_bytes("d", self.save())
-        table.extend([NAN, 0.0, 0.0, NAN, 0.0, 0.0, 0.0, *edge, *edge] * count)
+        table.extend([NAN, 0.0, 0.0, NAN, 0.0, 0.0, 0.0, 0.0, *edge, *edge] * count)
+        self.table = table
+
+    def keep(self, firsts: list[int], count: int) -> None:
+        """Keeps only so many bands from each of these on."""
+        old, table = from_bytes("d", self.save()), doubles(0)
+        for first in firsts:
+            table += old[first * ROW : (first + count) * ROW]
         self.table = table
 
     def see(self, band: int, value: float) -> float:
@@ -99,8 +113,13 @@ class Bands:
         row = band * ROW
         value = self.table[row + NOW]
         edge = row + HIGH if value > self.table[row + CENTRE] else row + LOW
-        beyond = (value if edge == row + HIGH else -value) - self.table[edge + TWICE]
-        return beyond * self.table[edge + PER_MARGIN] < 1.0
+        sign = 1.0 if edge == row + HIGH else -1.0
+        return sign * value <= self._routine(edge, sign * self.table[row + CENTRE])
+
+    def _routine(self, edge: int, centre: float) -> float:
+        """How far a routine may go: somewhat past what two incidents reached, if they broke the record."""
+        twice = self.table[edge + TWICE]
+        return twice + ROUTINE_SLACK * (twice - centre) if twice > self.table[edge + RECORD] else -INF
 
     def end_block(self, band: int, at_once: bool) -> None:
         """Learns the block that was waiting, or `at_once` the one that ends."""
@@ -118,15 +137,20 @@ class Bands:
             gap = mean - self.table[row + CENTRE]
             self.table[row + CENTRE] += max(1.0 / blocks, MEAN_MEMORY) * gap
             if blocks > 1:
-                share = max(1.0 / (blocks - 1), MEAN_MEMORY)
-                self.table[row + WANDER] += share * (fabs(gap) - self.table[row + WANDER])
+                share = max(1.0 / (blocks - 1), WANDER_MEMORY)
+                self.table[row + LEAN] += LEAN_SHARE * (gap - self.table[row + LEAN])
+                self.table[row + WANDER] += share * (fabs(self.table[row + LEAN]) - self.table[row + WANDER])
         self._advance(row + HIGH, self.table[row + CENTRE], at_once)
         self._advance(row + LOW, -self.table[row + CENTRE], at_once)
 
     def _advance(self, edge: int, centre: float, at_once: bool) -> None:
         record = max(self.table[edge + RECORD], centre)
-        record -= RECORD_FADE * (record - centre)
-        record = max(record, self.table[edge + (LATEST if at_once else WAITING)])
+        extreme = self.table[edge + (LATEST if at_once else WAITING)]
+        is_matched = extreme - centre >= NEAR_RECORD * (record - centre)
+        self.table[edge + UNMATCHED] = 0.0 if is_matched else self.table[edge + UNMATCHED] + 1
+        if is_matched or self.table[edge + UNMATCHED] > RECORD_STANDS:
+            record -= RECORD_FADE * (record - centre)
+        record = max(record, extreme)
         self.table[edge + RECORD] = record
         self.table[edge + WAITING] = self.table[edge + LATEST]
         self.table[edge + LATEST] = -INF
@@ -135,16 +159,17 @@ class Bands:
 
     def recover(self, band: int, learns_routine: bool) -> None:
         """An incident ended by itself. What three of them have reached is a routine, and normal."""
-        self._remember(band * ROW + HIGH, learns_routine)
-        self._remember(band * ROW + LOW, learns_routine)
+        self._remember(band * ROW + HIGH, self.centre(band), learns_routine)
+        self._remember(band * ROW + LOW, -self.centre(band), learns_routine)
         self.drop_pending(band)
 
-    def _remember(self, edge: int, learns_routine: bool) -> None:
+    def _remember(self, edge: int, centre: float, learns_routine: bool) -> None:
         record, peak = self.table[edge + RECORD], self.table[edge + LATEST]
         if peak > record and self.table[edge + PER_MARGIN] > 0:
-            record += FIRST_UPTAKE * min(peak - record, MOST_UPTAKE / self.table[edge + PER_MARGIN])
-            routine = min(peak, self.table[edge + TWICE]) if learns_routine else -INF
-            self.table[edge + RECORD] = max(record, routine)
+            record += FIRST_UPTAKE * min(peak - record, MOST_UPTAKE * (record - centre))
+            if learns_routine:
+                record = max(record, min(peak, self._routine(edge, centre)))
+            self.table[edge + RECORD], self.table[edge + UNMATCHED] = record, 0.0
             self.table[edge + TWICE] = max(self.table[edge + TWICE], min(peak, self.table[edge + ONCE]))
             self.table[edge + ONCE] = max(self.table[edge + ONCE], peak)
 
@@ -161,6 +186,10 @@ class Bands:
     def cover(self, band: int, low: float, high: float) -> None:
         self.table[band * ROW + LOW + RECORD] = -min(self.low(band), low)
         self.table[band * ROW + HIGH + RECORD] = max(self.high(band), high)
+        self.table[band * ROW + LOW + UNMATCHED] = self.table[band * ROW + HIGH + UNMATCHED] = 0.0
+
+    def recentre(self, band: int, centre: float) -> None:
+        self.table[band * ROW + CENTRE] = min(max(centre, self.low(band)), self.high(band))
 
     def drop_pending(self, band: int) -> None:
         row = band * ROW
@@ -173,7 +202,8 @@ class Bands:
         """The band learns afresh."""
         row = band * ROW
         self.drop_pending(band)
-        self.table[row + BLOCKS] = self.table[row + CENTRE] = self.table[row + WANDER] = 0.0
+        for field in (BLOCKS, CENTRE, LEAN, WANDER):
+            self.table[row + field] = 0.0
         for edge in (row + HIGH, row + LOW):
             self.table[edge + RECORD] = self.table[edge + ONCE] = self.table[edge + TWICE] = -INF
 

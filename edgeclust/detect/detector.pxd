@@ -23,7 +23,7 @@ cdef class Detector:
     cdef bytes columns
     cdef str outcome
     cdef bint anomalous, stuck
-    cdef double peak, noticed_at, accept_after
+    cdef double born, peak, noticed_at, accept_after
 
     @cython.locals(value=double, column=Py_ssize_t, feature=Feature)
     cpdef double observe(self, double time, double arrived, tuple names, list values, list out)

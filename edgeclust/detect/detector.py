@@ -20,7 +20,6 @@ INF = float("inf")
 DAY = 86400.0
 WEEK = 7 * DAY
 LEAST_PATIENCE = 600.0
-WARM_UP = 201.0
 LARGEST = 1e100  # beyond it a value counts as this, so that squares stay finite
 MAX_FEATURES = 250
 NO_COLUMN = 255
@@ -59,10 +58,9 @@ class Detector:
         self.bounds: tuple[Bound, ...] = ()
         self.readings = self.outliers = 0
         self.alarm = self.warm = self.anomalous = self.stuck = False
-        self.peak = 0.0
+        self.peak = self.born = 0.0
         self.noticed_at = -INF
         self.outcome: Reason = "recovered"
-        self.known: dict[str, int] = {}  # the column of each feature that is watched
         if saved is not None:
             self._load(saved)
         self.configure(policy)
@@ -72,11 +70,12 @@ class Detector:
         self.policy = policy
         self.accept_after = policy.accept_after
         self.layout: tuple[str, ...] | None = None
-        self.judge.configure(policy.algorithm, policy.sensitivity)
-        known = {bound.name: bound for bound in self.bounds}
+        self.judge.configure(policy)
+        self.known = {feature.name: column for column, feature in enumerate(self.judge.features)}
+        bounds = {bound.name: bound for bound in self.bounds}
         for name, limit in policy.limits:
-            known.setdefault(name, Bound(name)).set(limit)
-        self.bounds = tuple([known[name] for name, _ in policy.limits])
+            bounds.setdefault(name, Bound(name)).set(limit)
+        self.bounds = tuple([bounds[name] for name, _ in policy.limits])
         self.silence.fix(policy.silent_after)
         self.silent_at = self.silence.due
         self.footprint = OWN_BYTES + self.judge.footprint()
@@ -89,7 +88,7 @@ class Detector:
         """Scores a reading, learns it, and appends its events to `out`. NaN and infinity are missing."""
         judge = self.judge
         if not self.readings:
-            self.incidents.born = time
+            self.born = self.incidents.born = time
         self.readings += 1
         if self.silence.silent:
             self._close("silent", arrived, "recovered", out)
@@ -98,7 +97,8 @@ class Detector:
         if names is not self.layout:
             self._lay_out(names, time, out)
         for place in range(min(len(values), len(self.columns))):
-            value, column = values[place], self.columns[place]
+            value = values[place]
+            column = self.columns[place]
             if column != NO_COLUMN and fabs(value) < INF:
                 feature = judge.features[column]
                 feature.value = min(max(value, -LARGEST), LARGEST)
@@ -135,22 +135,13 @@ class Detector:
         return column
 
     def _drop_unwatched(self, time: float, out: list[Event]) -> None:
-        self.known = {}
-        for column, feature in enumerate(self.judge.features):
-            if self.policy.learns(feature.name):
-                self.known[feature.name] = column
-            else:
-                self._let_go(feature)
-        limited = [bound.name for bound in self.bounds]
+        features = self.judge.features
+        watched = [("limit", bound.name) for bound in self.bounds if bound.broken] + [("silent", "")]
+        watched += [("anomaly", "") for feature in features if feature.held]
+        watched += [("stuck", "") for feature in features if feature.stillness.stuck]
         for opened in self.incidents.held:
-            if opened.event.kind == "limit" and opened.feature not in limited:
-                self._close("limit", time, "forgotten", out, opened.feature)
-
-    def _let_go(self, feature: Feature) -> None:
-        if feature.held:
-            feature.abandon()
-            self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
-        feature.stillness.stuck = False
+            if (opened.event.kind, opened.feature) not in watched:
+                self._close(opened.event.kind, time, "forgotten", out, opened.feature)
 
     def _check_limits(self, values: list[float], score: float, time: float, out: list[Event]) -> None:
         for bound in self.bounds:
@@ -164,7 +155,7 @@ class Detector:
                 finding = Finding("limit", score, wording.beyond_limit(blamed), (blamed,), False, bound.name)
                 self._open(finding, time, out)
             else:
-                self._close("limit", time, "recovered", out, bound.name, bound.peak)
+                self._close("limit", time, "recovered", out, bound.name)
 
     def _follow_anomaly(self, score: float, time: float, out: list[Event]) -> None:
         if not self.anomalous:
@@ -178,15 +169,16 @@ class Detector:
                 self._give_in(feature, time, out)
             held = held or feature.held
         if not held:
-            self._close("anomaly", time, self.outcome, out, "", self.peak)
+            self._close("anomaly", time, self.outcome, out)
 
     def _give_in(self, feature: Feature, time: float, out: list[Event]) -> None:
         """A change has lasted. It is the new normal, unless the feature has gone from the readings."""
         if isnan(feature.value):
             if time - feature.heard > max(5 * feature.usual_gap, (time - feature.held_at) / 2):
-                self._let_go(feature)
+                feature.abandon()
+                self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
         elif feature.calm == 0:
-            feature.accept()
+            self.judge.accept(feature)
             if self.outcome != "accepted":
                 blames = (Blame(feature.name, feature.value, (None, None)),)
                 finding = Finding("new_mode", self.peak, wording.new_normal(blames), blames)
@@ -196,7 +188,7 @@ class Detector:
     def _patience(self, since: float) -> float:
         """How long a change that began then must last to be accepted."""
         full = self.accept_after
-        return min(full, max(LEAST_PATIENCE, full * (since - self.incidents.born) / WEEK))
+        return min(full, max(LEAST_PATIENCE, full * (since - self.born) / WEEK))
 
     def _stray(self, score: float, time: float, out: list[Event]) -> None:
         self.outliers += 1
@@ -212,25 +204,25 @@ class Detector:
             message, blames = explain.stuck(self.judge, time)
             self._open(Finding("stuck", 1.0, message, blames, self._is_young(time)), time, out)
         elif not self.judge.stuck:
-            watched = opened.event.features[0].name in self.known
-            self._close("stuck", time, "recovered" if watched else "forgotten", out)
+            self._close("stuck", time, "recovered", out)
         elif time - opened.since >= self._patience(opened.since):
             teaching.accept_stillness(self.judge)
             self._close("stuck", time, "accepted", out)
 
     def _is_young(self, time: float) -> bool:
-        return bool(time - self.incidents.born < DAY)
+        return bool(time - self.born < DAY)
 
     def _open(self, finding: Finding, time: float, out: list[Event]) -> None:
         out.append(self.incidents.open(finding, time, self.readings))
         self._note_incidents()
 
-    def _close(
-        self, kind: Kind, time: float, reason: Reason, out: list[Event], feature: str = "", peak: float = 0.0
-    ) -> None:
+    def _close(self, kind: Kind, time: float, reason: Reason, out: list[Event], feature: str = "") -> None:
         opened = self.incidents.find(kind, feature)
         if opened is not None:
-            out.append(self.incidents.close(opened, time, reason, peak))
+            peaks = (
+                [self.peak] if kind == "anomaly" else [one.peak for one in self.bounds if one.name == feature]
+            )
+            out.append(self.incidents.close(opened, time, reason, max(peaks, default=0.0)))
             self._note_incidents()
 
     def _note_incidents(self) -> None:
@@ -269,12 +261,11 @@ class Detector:
             self.silence.allow(lasted or 0.0)
             self.silent_at = self.silence.due
         if is_open:
-            self._close(event.kind, now, "accepted", out, "", self.peak if event.kind == "anomaly" else 0.0)
+            self._close(event.kind, now, "accepted", out)
 
     def close_all(self, now: float, reason: Reason, out: list[Event]) -> None:
         for opened in self.incidents.held:
-            peak = self.peak if opened.event.kind == "anomaly" else 0.0
-            self._close(opened.event.kind, now, reason, out, opened.feature, peak)
+            self._close(opened.event.kind, now, reason, out, opened.feature)
 
     def slim(self) -> None:
         """Gives back memory, for coarser joint states."""
@@ -285,7 +276,7 @@ class Detector:
     # What was learned
 
     def warm_up(self) -> float:
-        return min(1.0, max([feature.readings for feature in self.judge.features], default=0.0) / WARM_UP)
+        return max([feature.warm_up() for feature in self.judge.features], default=0.0)
 
     def features(self) -> tuple[str, ...]:
         return tuple([feature.name for feature in self.judge.features])
@@ -332,7 +323,8 @@ class Detector:
         self.bounds = tuple([Bound(kept.name) for kept in saved.bounds])
         for bound, kept in zip(self.bounds, saved.bounds, strict=True):
             fill(bound, kept)
-        self.incidents.held, self.incidents.born = saved.incidents, saved.born
+        self.incidents.held = saved.incidents
+        self.born = self.incidents.born = saved.born
         self.readings, self.outliers, self.noticed_at = saved.readings, saved.outliers, saved.noticed_at
         self.peak, self.outcome, self.warm = saved.peak, saved.outcome, self.judge.warm
         self._note_incidents()

@@ -1,11 +1,13 @@
 """One feature of a device: its views, how far out they are, and what it learns."""
 
-from cython.cimports.libc.math import fabs, isnan, pow
+from cython.cimports.libc.math import fabs, isnan
 from msgspec import Struct
 
 from edgeclust.detect.bands import Bands
 from edgeclust.detect.grain import grain_of
+from edgeclust.detect.margins import set_margins
 from edgeclust.detect.pace import block_share
+from edgeclust.detect.sieve import Sieve
 from edgeclust.detect.stillness import Stillness
 from edgeclust.detect.views import DAILY, FAST, JUMP, NOISE, RELATION, SLOW, TREND, VALUE, VIEWS
 
@@ -14,7 +16,6 @@ NAN = float("nan")
 TINY = 1e-30
 VIEW_COUNT = len(VIEWS)
 WARM_UP = 200.0
-GLITCH = 30.0  # in warm-up, a value so many times further out than any before is passed over
 
 # The weight of one reading in each running mean.
 FAST_SHARE = 0.17
@@ -26,17 +27,17 @@ GAP_SHARE = 0.05
 SCALE_MEMORY = 0.08  # the weight of one block
 LONGEST_MEMORY = 20000.0  # readings, of the mean and variance
 
-YOUTH = 4.0  # margins are wider by so much, over the blocks that a band has seen
-WANDERING_YOUTH = 40.0
-WANDERS_AT = 2.5  # typical steps between a block's mean and the centre
-MODEL_SLACK = 0.1  # of the scale, since a model's nodes are only so fine
-DAILY_SLACK = 0.5
+WARINESS = 0.5  # how much wider margins are after an incident, so that a restless spell is not many
+WARINESS_FADE = 0.1
+DAILY_SLACK = 0.5  # of the scale: the least spread that an hour is taken to have
 
-CALM_LEVEL = 0.5
-CALM_READINGS = 8.0
+CALM_LEVEL = 0.6
+CALM_READINGS = 6.0
+CALM_BLOCKS = 0.02  # about ten minutes, for a device that is some days old
+LINGER = 13.0  # readings, by which each view has peaked after a jump
 BREAK_GAPS = 5.0  # a gap of so many usual ones breaks the thread from reading to reading
 BREAK_SECONDS = 60.0
-SETTLING_BLOCKS = 9.0  # for the models to learn an accepted change
+SETTLING_BLOCKS = 3.0  # for the network to learn an accepted change
 COARSE = 1.5  # a typical step, in last digits, under which a sensor may well rest on one
 
 
@@ -44,11 +45,13 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     """A feature's attributes of the same names. New ones go at the end, with a default."""
 
     name: str
+    sensitivity: float
     readings: float
     heard: float
+    watched: float
+    wariness: float
     usual_gap: float
     last: float
-    reach: float
     grain: float
     fast: float
     slow: float
@@ -56,6 +59,7 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     relation: float
     daily: float
     unbroken: float
+    since_jump: float
     mean: float
     variance: float
     noise: float
@@ -64,7 +68,9 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     block_readings: float
     block_noise: float
     block_scale: float
+    waiting_scale: float
     settling: float
+    is_stale: bool
     held: bool
     held_at: float
     calm: float
@@ -81,45 +87,53 @@ class Feature:
         self.name = name
         self.bands = bands
         self.first = column * VIEW_COUNT
-        self.stillness = Stillness(8.0, 100.0)
+        self.stillness = Stillness(5.0, 50.0)
+        self.sieve = Sieve()
         self.value = self.last = self.usual = NAN
         self.sensitivity = 1.0
-        self.readings = self.heard = self.gap = self.usual_gap = self.reach = self.grain = self.step = 0.0
+        self.readings = self.heard = self.gap = self.usual_gap = self.grain = self.step = 0.0
         self.fast = self.slow = self.recent_noise = self.relation = self.daily = self.unbroken = 0.0
-        self.mean = self.variance = self.noise = self.scale = self.usual_spread = 0.0
+        self.mean = self.variance = self.noise = self.scale = self.usual_spread = self.waiting_scale = 0.0
         self.progress = self.block_readings = self.block_noise = self.block_scale = self.settling = 0.0
-        self.level = self.held_at = self.calm = 0.0
+        self.level = self.held_at = self.calm = self.watched = self.wariness = 0.0
+        self.since_jump = INF
         self.view = VALUE
-        self.held = False
+        self.held = self.is_stale = self.is_astray = False
 
     def is_warm(self) -> bool:
         return self.readings > WARM_UP
+
+    def warm_up(self) -> float:
+        return min(1.0, self.readings / (WARM_UP + 1))
 
     def look(self, time: float) -> bool:
         """Finds the `level` of the views that need no model. False if the value is passed over."""
         self.readings += 1
         self.level = -INF
-        if not (self.is_warm() or self._admits()):
+        if not (self.is_warm() or self.sieve.admits(self.value)):
             return False
+        if isnan(self.last):
+            self.last = self.fast = self.slow = self.mean = self.value
         jump = self._follow(time)
+        if self.is_stale:
+            return False
+        self._settle_means(jump)
         self._see(VALUE, self.value)
         self._see(JUMP, jump)
         self._see(FAST, self.fast)
         self._see(NOISE, self.recent_noise)
-        if self.held and self.calm >= CALM_READINGS - 1:
-            self.slow = self.fast  # it would take long to forget, and hold the incident open meanwhile
         self._see(SLOW, self.slow)
         self._see(TREND, self.fast - self.slow if self.unbroken * SLOW_SHARE > 2 else NAN)
         self._see(DAILY, self._daily())
+        self.is_astray = (self.held or self.level >= 1.0) and self.bands.level(self.first, self.value) > 0
         return True
 
     def relate(self, expected: float) -> None:
         """`expected` is the feature's value in the nearest joint state, or NaN."""
-        if isnan(expected) or self.settling > 0:
+        if isnan(expected) or self.is_astray or self.settling > 0:
             self._see(RELATION, NAN)
         else:
             self.relation += RELATION_SHARE * (self.value - expected - self.relation)
-            self.relation = self._near(self.relation, self.value - expected)
             self._see(RELATION, self.relation)
 
     def conclude(self, time: float) -> bool:
@@ -137,24 +151,27 @@ class Feature:
         gap = self.value - self.mean
         return gap * gap / (self.variance + 0.1 * self.grain * self.grain + TINY)
 
-    def may_rest(self) -> bool:
-        """Whether staying at this value is natural: at an end of its range, or on a coarse sensor."""
-        at_end = (
-            not self.bands.low(self.first) + self.grain < self.last < self.bands.high(self.first) - self.grain
-        )
-        return at_end or self.noise < COARSE * self.grain
+    def should_move(self, time: float) -> bool:
+        """Zero is how a thing reads while it is off. At an end of its range, or on a coarse sensor, a
+        value may rest for a night."""
+        if self.last == 0 or not (self.is_warm() and self.stillness.is_lively(self.readings)):
+            return False
+        low, high = self.bands.low(self.first), self.bands.high(self.first)
+        at_end = min(fabs(self.last - low), fabs(self.last - high)) <= self.grain
+        may_rest = at_end or self.noise < COARSE * self.grain
+        return not may_rest or self.stillness.outlasts_rest(time)
 
     def repeats_itself(self) -> bool:
         """Whether it is held for something that it has done twice before."""
-        return self.bands.recurs(self.first + RELATION) and self.bands.recurs(self.first + VALUE)
+        return self.level > 0 and self.bands.recurs(self.first + (VALUE if self.is_astray else RELATION))
 
     def accept(self) -> None:
         """Takes what it is held for as normal."""
-        for view in range(VIEW_COUNT):
-            if view < RELATION:
-                self.bands.accept(self.first + view)
-            else:
-                self.bands.drop_pending(self.first + view)
+        for view in range(RELATION):
+            self.bands.accept(self.first + view)
+        for view in (VALUE, FAST, SLOW):  # or the move would be taken for wander
+            self.bands.recentre(self.first + view, self.slow)
+        self.bands.reset(self.first + RELATION)
         self.settling = SETTLING_BLOCKS
         self._release()
 
@@ -168,47 +185,14 @@ class Feature:
         """Takes values in this range, and moves across it, as normal."""
         for view in (VALUE, FAST, SLOW):
             self.bands.cover(self.first + view, low, high)
+        width = self.bands.high(self.first) - self.bands.low(self.first)
         for view in (JUMP, TREND, NOISE, DAILY):
-            self.bands.cover(self.first + view, low - high, high - low)
+            self.bands.cover(self.first + view, 0.0 if view == NOISE else -width, width)
         self.fit_margins()
 
     def fit_margins(self) -> None:
-        bands = self.bands
-        restless = pow(bands.wander(self.first) / (WANDERS_AT * self.noise + TINY), 2)
-        wandering = restless / (1.0 + restless) if restless < INF else 1.0
-        for number in range(VIEW_COUNT):
-            band, view = self.first + number, VIEWS[number]
-            blocks = bands.blocks(band)
-            if blocks == 0:
-                continue
-            young = (1.0 + YOUTH / blocks) / self.sensitivity
-            roaming = wandering * (1.0 + WANDERING_YOUTH / blocks) / self.sensitivity
-            share = young * view.span + roaming * view.roam
-            fixed = young * view.noise * self.noise
-            if number < RELATION:
-                fixed += roaming * view.wander * bands.wander(self.first)
-            else:
-                fixed += roaming * view.wander * bands.wander(band)
-                fixed += MODEL_SLACK * self.scale / self.sensitivity
-            centre = bands.centre(band)
-            least = view.grains * self.grain + 1e-9 * fabs(centre) + TINY
-            below = max(share * (centre - bands.low(band)) + fixed, least)
-            above = max(share * (bands.high(band) - centre) + fixed, least)
-            bands.set_margins(band, 1e200 if number == NOISE else below, above)
-
-    def _admits(self) -> bool:
-        """Keeps one glitch out of the warm-up. Until one is admitted, `mean` is the first value seen."""
-        if self.readings == 1:
-            self.mean = self.value
-            return False
-        distance, reach = fabs(self.value - self.mean), self.reach
-        self.reach = max(reach, distance)
-        if distance > GLITCH * reach:
-            return False
-        if isnan(self.last):
-            self.last = self.fast = self.slow = self.mean = self.value
-            self.reach = 0.0
-        return True
+        ease = (1.0 + self.wariness) / self.sensitivity
+        set_margins(self.bands, self.first, self.noise, self.scale, self.grain, self.watched, ease)
 
     def _follow(self, time: float) -> float:
         """Moves the running means on. Gives the jump from the last value, or NaN if that is long past."""
@@ -217,36 +201,55 @@ class Feature:
         self.gap = max(0.0, time - self.heard) if self.heard else 0.0
         self.heard = time
         longest = BREAK_GAPS * self.usual_gap + BREAK_SECONDS
-        self.usual_gap += max(GAP_SHARE, 1.0 / self.readings) * (min(self.gap, 2 * longest) - self.usual_gap)
-        if self.step > 0 and (self.step < 0.99 * self.grain or self.grain == 0):
-            self.grain = grain_of(self.step, self.value)
-            self.fit_margins()
+        seen = min(self.gap, 2 * longest)
+        self.watched += seen
+        self.usual_gap += max(GAP_SHARE, 1.0 / self.readings) * (seen - self.usual_gap)
         self.unbroken += 1
-        if self.gap > longest or self.stillness.stuck:
+        if self.gap > longest or self.is_stale:
             self.unbroken, jump = 0.0, NAN
-        else:
+        self._note_step(time)
+        if self.is_stale:
+            return NAN
+        if not isnan(jump):
             self.recent_noise += NOISE_SHARE * (self.step - self.recent_noise)
+        if self.step == 0 and self.is_warm():  # standing still is not for the noise view to judge
+            self.recent_noise = max(self.recent_noise, self.bands.low(self.first + NOISE))
         self.fast += FAST_SHARE * (self.value - self.fast)
         self.slow += SLOW_SHARE * (self.value - self.slow)
-        if self.held:
-            self.fast, self.slow = self._near(self.fast, self.value), self._near(self.slow, self.value)
-            self.recent_noise = self._near(self.recent_noise, self.step)
         return jump
 
-    def _near(self, mean: float, value: float) -> float:
-        """A held feature's means stay near its value, so that a huge glitch does not linger in them."""
-        if not self.held:
-            return mean
-        width = self.bands.high(self.first) - self.bands.low(self.first) + self.grain
-        return min(max(mean, value - width), value + width)
+    def _note_step(self, time: float) -> None:
+        """Repeats that look like a sticking sensor are stale: they tell nothing of the quantity."""
+        if self.step > 0:
+            self.stillness.move(time)
+            self.is_stale = False
+            if self.step < 0.99 * self.grain or self.grain == 0:
+                self.grain = grain_of(self.step, self.value)
+                self.fit_margins()
+        else:
+            self.stillness.stay()
+            self.is_stale = self.stillness.is_odd() and self.should_move(time) and not self.held
+            if self.stillness.is_too_long() and self.should_move(time):
+                self.stillness.stuck = True
+
+    def _settle_means(self, jump: float) -> None:
+        """Soon after a wild jump the means are brought near the value, or a huge glitch would linger."""
+        is_wild = self.bands.level(self.first + JUMP, jump) >= 1.0
+        self.since_jump = 0.0 if is_wild else self.since_jump + 1
+        if self.since_jump == LINGER:
+            width = self.bands.high(self.first) - self.bands.low(self.first) + self.grain
+            self.fast = _within(self.fast, self.value, width)
+            self.slow = _within(self.slow, self.value, width)
+            self.recent_noise = min(self.recent_noise, self.step + width)
+            self.relation, self.daily = _within(self.relation, 0.0, width), _within(self.daily, 0.0, width)
 
     def _daily(self) -> float:
         """The distance from what is `usual` at this hour, shrunk for hours at which anything goes."""
-        if isnan(self.usual) or self.settling > 0:
+        if isnan(self.usual):
             return NAN
         width = self.usual_spread + DAILY_SLACK * self.scale + self.grain + TINY
         distance = (self.value - self.usual) * (self.scale + self.grain) / width
-        self.daily = self._near(self.daily + DAILY_SHARE * (distance - self.daily), distance)
+        self.daily += DAILY_SHARE * (distance - self.daily)
         return self.daily
 
     def _see(self, view: int, value: float) -> None:
@@ -255,21 +258,31 @@ class Feature:
             self.level, self.view = level, view
 
     def _wait_for_calm(self) -> None:
-        level = self.level
-        if self.view == SLOW or self.view == TREND:  # the fast mean tells where the slow one is going
-            level = self.bands.level(self.first + SLOW, self.fast)
-            for view in range(VIEW_COUNT):
-                if view != SLOW and view != TREND and not isnan(self.bands.now(self.first + view)):
-                    level = max(level, self.bands.level(self.first + view, self.bands.now(self.first + view)))
-        self.calm = self.calm + 1 if min(level, self.level) < CALM_LEVEL else 0.0
-        if self.calm >= CALM_READINGS:
+        self.calm = self.calm + 1 if self.level < CALM_LEVEL or self._is_heading_back() else 0.0
+        spell = max(CALM_READINGS, CALM_BLOCKS / block_share(self.readings, self.usual_gap))
+        if self.calm >= spell * (1.0 + self.wariness):
+            if self.level >= CALM_LEVEL:
+                self.slow = self.fast
             for view in range(VIEW_COUNT):
                 self.bands.recover(self.first + view, view != RELATION)  # the network learns those routines
+            self.wariness += WARINESS / (1.0 + self.wariness)
             self._release()
+
+    def _is_heading_back(self) -> bool:
+        """Whether only the slow mean is still out, and the fast one, which it follows, is clearly not."""
+        bands, first = self.bands, self.first
+        if bands.level(first + TREND, self.fast - self.slow) <= 0:
+            return False
+        for view in range(VIEW_COUNT):
+            value = self.fast if view == SLOW else bands.now(first + view)
+            if view != TREND and bands.level(first + view, value) >= CALM_LEVEL:
+                return False
+        return True
 
     def _release(self) -> None:
         self.held = False
         self.level = 0.0
+        self.waiting_scale = self.scale
         self.progress = self.block_readings = self.block_noise = self.block_scale = 0.0
         self.fit_margins()
 
@@ -292,8 +305,15 @@ class Feature:
             self.bands.end_block(self.first + view, not self.is_warm())
         share = max(1.0 / self.bands.blocks(self.first), SCALE_MEMORY)
         self.noise += share * (self.block_noise / self.block_readings - self.noise)
-        self.scale += share * (self.block_scale / self.block_readings - self.scale)
+        latest = self.block_scale / self.block_readings
+        self.scale += share * ((self.waiting_scale if self.is_warm() else latest) - self.scale)
+        self.waiting_scale = latest
         self.progress = self.block_readings = self.block_noise = self.block_scale = 0.0
         self.settling = max(0.0, self.settling - 1)
+        self.wariness *= 1.0 - WARINESS_FADE
         self.stillness.fade()
         self.fit_margins()
+
+
+def _within(value: float, middle: float, reach: float) -> float:
+    return min(max(value, middle - reach), middle + reach)

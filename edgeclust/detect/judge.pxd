@@ -6,7 +6,7 @@ from edgeclust.detect.rhythm cimport Rhythm
 from edgeclust.detect.states cimport States
 from edgeclust.detect.stillness cimport Stillness
 
-cdef double INF, NAN, HIGHEST_SCORE, LEVEL_WEIGHT
+cdef double INF, NAN, HIGHEST_SCORE, LEVEL_WEIGHT, CROWDING
 
 
 @cython.final
@@ -18,17 +18,18 @@ cdef class Judge:
     cdef readonly States states
     cdef readonly Rhythm rhythm
     cdef str algorithm
-    cdef double sensitivity, readings
+    cdef double sensitivity
     cdef readonly double level
     cdef readonly bint held, stuck, warm
 
+    @cython.locals(feature=Feature)
+    cdef void _share_sensitivity(self)
     @cython.locals(feature=Feature, judged=double, squares=double)
     cdef double assess(self, double time)
     cdef void _after_block(self, Py_ssize_t column, Feature feature) noexcept
     @cython.locals(feature=Feature)
     cdef void clear(self) noexcept
-    @cython.locals(feature=Feature, present=Py_ssize_t, moved=bint, stuck=bint)
+    @cython.locals(feature=Feature, present=Py_ssize_t, moved=bint)
     cdef void _look(self, double time) noexcept
     @cython.locals(feature=Feature)
-    cdef bint _freeze(self, double time) noexcept
-    cdef bint _should_move(self, Feature feature, double time) noexcept
+    cdef void _freeze(self, double time) noexcept

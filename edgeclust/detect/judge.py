@@ -1,14 +1,16 @@
 """Judges a reading by all of a device's features and models, and then lets them learn it."""
 
-from cython.cimports.libc.math import isnan, sqrt
+from cython.cimports.libc.math import isnan, log, sqrt
 from msgspec import Struct
 
 from edgeclust.clustering.dgstream import DGStream
 from edgeclust.clustering.sncstream import SNCStream
 from edgeclust.detect.bands import Bands
 from edgeclust.detect.feature import Feature, SavedFeature
+from edgeclust.detect.policy import Policy
 from edgeclust.detect.rhythm import Rhythm, new_rhythm
 from edgeclust.detect.saving import fill, snapshot
+from edgeclust.detect.sieve import SavedSieve
 from edgeclust.detect.states import States, new_states
 from edgeclust.detect.stillness import SavedStillness, Stillness
 from edgeclust.detect.views import DAILY, RELATION, VIEWS
@@ -18,17 +20,16 @@ INF = float("inf")
 NAN = float("nan")
 HIGHEST_SCORE = 1e6
 LEVEL_WEIGHT = 0.5
+CROWDING = 0.15
 FEATURE_BYTES = 450
 
 
 class SavedJudge(Struct, frozen=True):
     algorithm: str
-    features: list[SavedFeature]
-    stillness: list[SavedStillness]
-    joint_stillness: SavedStillness
+    features: list[tuple[SavedFeature, SavedStillness, SavedSieve]]
+    stillness: SavedStillness
     bands: bytes
-    readings: float
-    states: tuple[bytes, float] | None
+    states: tuple[bytes, float, bool] | None
     rhythm: tuple[bytes, float, float] | None
 
 
@@ -44,38 +45,57 @@ class Judge:
         self.rhythm: Rhythm | None = None
         self.algorithm = "none"
         self.sensitivity = 1.0
-        self.readings = self.level = 0.0
+        self.level = 0.0
         self.held = self.stuck = self.warm = False
 
-    def configure(self, algorithm: str, sensitivity: float) -> None:
-        if algorithm != self.algorithm:
-            self._change_models(algorithm)
-        self.sensitivity = sensitivity
+    def configure(self, policy: Policy) -> None:
+        """The models start afresh if their algorithm changes, or if they lose a feature."""
+        kept = [feature for feature in self.features if policy.learns(feature.name)]
+        if policy.algorithm != self.algorithm or len(kept) < len(self.features):
+            self.bands.keep([feature.first for feature in kept], len(VIEWS))
+            self.features = kept
+            self._change_models(policy.algorithm)
+        self.sensitivity = policy.sensitivity
+        self._share_sensitivity()
+
+    def _share_sensitivity(self) -> None:
+        """Each feature is another chance of a false alarm, so many features get wider margins."""
+        shared = self.sensitivity / (1.0 + CROWDING * log(max(1, len(self.features))))
         for feature in self.features:
-            feature.sensitivity = sensitivity
-            feature.fit_margins()
+            if feature.sensitivity != shared:
+                feature.sensitivity = shared
+                feature.fit_margins()
 
     def _change_models(self, algorithm: str) -> None:
         self.algorithm = algorithm
         self.states = None if algorithm == "none" else new_states(algorithm == "dgstream")
-        self.rhythm = new_rhythm(self.timeline) if algorithm in ("both", "dgstream") else None
         for column, feature in enumerate(self.features):
-            self._add_axis(column, feature)
-            feature.usual = NAN
+            feature.first = column * len(VIEWS)
             self.bands.reset(feature.first + RELATION)
+            if self.states is not None:
+                self.states.widen(feature)
+        self._restart_rhythm()
+
+    def _restart_rhythm(self) -> None:
+        self.rhythm = new_rhythm(self.timeline) if self.algorithm in ("both", "dgstream") else None
+        for feature in self.features:
+            feature.usual = NAN
             self.bands.reset(feature.first + DAILY)
+            if self.rhythm is not None:
+                self.rhythm.widen()
+
+    def accept(self, feature: Feature) -> None:
+        """A feature's change has lasted, so the device's days are no longer what they were."""
+        feature.accept()
+        self._restart_rhythm()
 
     def add(self, name: str) -> None:
         feature = Feature(name, self.bands, len(self.features))
-        feature.sensitivity = self.sensitivity
         self.bands.add(len(VIEWS))
-        self._add_axis(len(self.features), feature)
         self.features.append(feature)
-
-    def _add_axis(self, column: int, feature: Feature) -> None:
+        self._share_sensitivity()
         if self.states is not None:
-            self.states.model.add_dimensions(1)
-            self.states.rescale(column, feature)
+            self.states.widen(feature)
         if self.rhythm is not None:
             self.rhythm.widen()
 
@@ -121,41 +141,26 @@ class Judge:
 
     def _look(self, time: float) -> None:
         present = 0
-        moved = stuck = False
+        moved = self.stuck = False
         for feature in self.features:
-            if isnan(feature.value):
-                pass
-            elif feature.look(time):
+            if not isnan(feature.value):
+                if not feature.look(time):
+                    feature.value = NAN
                 present += 1
-                if feature.step > 0:
-                    moved = True
-                    feature.stillness.move(time)
-                elif feature.stillness.stay(feature.readings):
-                    feature.stillness.stuck = self._should_move(feature, time)
-            else:
-                feature.value = NAN
-            stuck = stuck or feature.stillness.stuck
-        if present:
-            self.readings += 1
-            if moved:
-                self.stillness.move(time)
-            elif self.stillness.stay(self.readings) and present > 1:
-                stuck = self._freeze(time) or stuck
-        self.stuck = stuck
+                moved = moved or feature.step > 0
+            self.stuck = self.stuck or feature.stillness.stuck
+        if moved:
+            self.stillness.move(time)
+        elif present > 1:
+            self.stillness.stay()
+            if self.stillness.is_too_long():
+                self._freeze(time)
 
-    def _freeze(self, time: float) -> bool:
-        """All features stand still together. Marks as stuck those that should not."""
+    def _freeze(self, time: float) -> None:
+        """All features stand still together. Those that should not are stuck."""
         for feature in self.features:
-            lively = feature.stillness.is_lively(feature.readings)
-            if lively and not isnan(feature.value) and self._should_move(feature, time):
-                feature.stillness.stuck = self.stillness.stuck = True
-        return self.stillness.stuck
-
-    def _should_move(self, feature: Feature, time: float) -> bool:
-        """Zero is how a thing that is switched off reads, for however long."""
-        if feature.last == 0 or not feature.is_warm():
-            return False
-        return not feature.may_rest() or feature.stillness.outlasts_rest(time)
+            if feature.heard == time and feature.should_move(time):
+                feature.stillness.stuck = self.stillness.stuck = self.stuck = True
 
     def footprint(self) -> int:
         size = self.bands.footprint() + FEATURE_BYTES * len(self.features)
@@ -167,33 +172,40 @@ class Judge:
 
     def save(self) -> SavedJudge:
         states, rhythm = self.states, self.rhythm
+        features = [
+            (
+                snapshot(one, SavedFeature),
+                snapshot(one.stillness, SavedStillness),
+                snapshot(one.sieve, SavedSieve),
+            )
+            for one in self.features
+        ]
         return SavedJudge(
             self.algorithm,
-            [snapshot(feature, SavedFeature) for feature in self.features],
-            [snapshot(feature.stillness, SavedStillness) for feature in self.features],
+            features,
             snapshot(self.stillness, SavedStillness),
             self.bands.save(),
-            self.readings,
-            None if states is None else (states.model.save(), states.heard),
+            None if states is None else (states.model.save(), states.heard, states.is_rehearsing),
             None if rhythm is None else (rhythm.grid.save(), rhythm.slot, rhythm.hour),
         )
 
     def load(self, saved: SavedJudge) -> None:
         """Raises ValueError if the parts do not fit, which compiled loops would not notice."""
-        self.algorithm, self.readings = saved.algorithm, saved.readings
+        self.algorithm = saved.algorithm
         width = len(saved.features)
         self.bands.load(saved.bands, width * len(VIEWS))
-        for column, (kept, still) in enumerate(zip(saved.features, saved.stillness, strict=True)):
+        for column, (kept, stillness, sieve) in enumerate(saved.features):
             feature = Feature(kept.name, self.bands, column)
             fill(feature, kept)
-            fill(feature.stillness, still)
+            fill(feature.stillness, stillness)
+            fill(feature.sieve, sieve)
             self.features.append(feature)
             self.warm = self.warm or feature.is_warm()
-        fill(self.stillness, saved.joint_stillness)
+        fill(self.stillness, saved.stillness)
         if saved.states is not None:
             kind = DGStream if saved.algorithm == "dgstream" else SNCStream
             self.states = States(kind.restore(saved.states[0]))
-            self.states.heard = saved.states[1]
+            self.states.heard, self.states.is_rehearsing = saved.states[1:]
             if self.states.model.nodes.dimensions != width:
                 raise ValueError("its joint states do not fit its features")
         if saved.rhythm is not None:

@@ -48,7 +48,9 @@ class Rhythm:
         self.slot = time - (local - floor(local / SLOT) * SLOT)
         days = floor(local / DAY)
         is_weekend = days + 3 - 7 * floor((days + 3) / 7) >= 5  # 1970 began on a Thursday
-        self.hour = (floor((local - days * DAY) / SLOT) + 0.5) * SLOT / HOUR + WEEKEND * is_weekend
+        self.hour = (floor((local - days * DAY) / SLOT) + 0.5) * SLOT / HOUR + (
+            WEEKEND if is_weekend else 0.0
+        )
         self.expect(features)
 
     def _learn(self, features: list[Feature]) -> None:

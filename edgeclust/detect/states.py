@@ -34,6 +34,11 @@ class States:
         self.model = model
         self.nodes = model.nodes
         self.heard = 0.0
+        self.is_rehearsing = False
+
+    def widen(self, feature: Feature) -> None:
+        self.model.add_dimensions(1)
+        self.rescale(self.nodes.dimensions - 1, feature)
 
     def rescale(self, column: int, feature: Feature) -> None:
         """A feature that has never moved has no scale, and plays no part in distances."""
@@ -44,7 +49,7 @@ class States:
         """Finds the nearest established state by the features that look well by themselves."""
         for column in range(len(features)):
             feature = features[column]
-            is_sound = feature.bands.blocks(feature.first) > 0 and feature.level < 1.0
+            is_sound = feature.bands.blocks(feature.first) > 0 and not feature.is_astray
             self.nodes.point[column] = feature.value if is_sound else NAN
         self.model.measure(0.5 * self.model.radius)
 
@@ -54,24 +59,27 @@ class States:
     def learn(self, features: list[Feature], time: float, is_warm: bool) -> None:
         """A held feature is learned as what was expected of it, unless it is repeating a routine.
 
-        Time stands still during a routine, or its new nodes would mature and call it recovered.
+        Time stands still during a routine, or its new nodes would mature and call it recovered. They
+        mature when it ends, as those of the warm-up do.
         """
         model = self.model
         measured = True
+        held = False
         share = block_share(model.points + 1, time - self.heard)
         self.heard = time
         for column in range(len(features)):
             feature = features[column]
+            held = held or feature.held
             if feature.held and not isnan(feature.value):
                 measured = False
                 if feature.repeats_itself():
                     self.nodes.point[column] = feature.value
-                    share = 0.0
+                    share, self.is_rehearsing = 0.0, True
                 else:
                     self.nodes.point[column] = self.expected(column)
-        if is_warm and model.maturity == 0:  # all that the warm-up showed is established
+        if (is_warm and model.maturity == 0) or (self.is_rehearsing and not held):
             model.maturity = share = MATURITY
-            measured = False
+            measured = self.is_rehearsing = False
         serials = self.nodes.serials
         model.absorb(max(model.now, 0.0) + share, 1.0, measured)
         model.radius = max(RADIUS, model.radius * (GROWTH if self.nodes.serials > serials else SHRINKAGE))

@@ -10,7 +10,7 @@ LARGEST = 1e100
 
 
 def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
-    """The incident's trace is all that is left of one that has closed."""
+    """The incident's trace tells what it saw."""
     blamed = {one.name: one.value for one in incident.opened.features}
     columns = incident.trace.values
     for feature in judge.features:
@@ -19,7 +19,8 @@ def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
         seen = [value for value in seen if abs(value) <= LARGEST]
         strays = any(feature.bands.level(feature.first + VALUE, value) >= 1 for value in seen)
         if is_open and feature.held:
-            feature.accept()
+            feature.abandon()
+            seen, strays = [*seen, feature.last], True
         if seen and (strays or feature.name in blamed):
             feature.cover(min(seen), max(seen))
     if judge.states is not None:

@@ -3,4 +3,4 @@ cimport cython
 
 @cython.final
 cdef class View:
-    cdef public double span, noise, roam, wander, grains
+    cdef public double span, noise, roam, wander, early, grains

@@ -52,7 +52,8 @@ def jumped(blamed: Blame, before: float, most: float) -> str:
 
 def noisy(name: str, step: float, usual: float) -> str:
     sizes = f"{number(step, 2)} between readings, usually {number(usual, 2)}"
-    return f"{printable(name)} is unsteady, moving by about {sizes}"
+    manner = "unsteady" if step > usual else "unusually steady"
+    return f"{printable(name)} is {manner}, moving by about {sizes}"
 
 
 def drifting(blamed: Blame, before: float) -> str:

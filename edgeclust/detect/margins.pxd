@@ -1,0 +1,14 @@
+cimport cython
+
+from edgeclust.detect.bands cimport Bands
+from edgeclust.detect.views cimport View
+
+cdef double TINY, MIX, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT, MODEL_SLACK, QUIETENING
+cdef Py_ssize_t NOISE, RELATION
+cdef tuple VIEWS
+
+@cython.locals(view=View, number=Py_ssize_t, is_modelled=bint)
+cpdef void set_margins(
+    Bands bands, Py_ssize_t first, double noise, double scale, double grain, double watched, double ease
+) noexcept
+cdef double _over(double size, double middle) noexcept

@@ -1,0 +1,55 @@
+"""How far past its record each view of a feature must go to be an incident."""
+
+from cython.cimports.libc.math import fabs
+
+from edgeclust.detect.bands import Bands
+from edgeclust.detect.views import NOISE, RELATION, VIEWS
+
+TINY = 1e-30
+DAY = 86400.0
+
+# Margins are wider by these, over the number of blocks that a band has seen.
+YOUTH = 3.0
+FIRST_DAY = 6.0
+WANDERING_YOUTH = 10.0
+
+# A feature wanders if its mean does so by this many typical steps. In its first day less is suspicious.
+WANDERS_AT = 2.0
+EARLY_AT = 0.7
+
+MIX = 0.0
+MODEL_SLACK = 0.1  # of the feature's scale, since a model's nodes are only so fine
+QUIETENING = 0.75  # how much of its least noise a feature may lose
+
+
+def set_margins(
+    bands: Bands, first: int, noise: float, scale: float, grain: float, watched: float, ease: float
+) -> None:
+    """Sets those of the feature whose bands start at `first`. `ease` widens them all."""
+    first_day = 1.0 - _over(watched, DAY)
+    wandering = _over(bands.wander(first), WANDERS_AT * noise)
+    unproven = first_day * _over(bands.wander(first), EARLY_AT * noise)
+    for number in range(len(VIEWS)):
+        band, view = first + number, VIEWS[number]
+        blocks = bands.blocks(band)
+        if blocks == 0:
+            continue
+        young = 1.0 + (YOUTH + FIRST_DAY * first_day) / blocks
+        roaming = wandering * (1.0 + WANDERING_YOUTH / blocks)
+        is_modelled = number >= RELATION  # what a model explains is no wander
+        wander = bands.wander(band if is_modelled else first)
+        wander += 0.0 if is_modelled else MIX * (0.5 * scale - wander)
+        share = young * view.span + roaming * view.roam
+        fixed = young * view.noise * noise + (roaming * view.wander + unproven * view.early) * wander
+        if is_modelled:
+            fixed += MODEL_SLACK * scale
+        centre, low = bands.centre(band), bands.low(band)
+        above = ease * (share * (bands.high(band) - centre) + fixed)
+        below = QUIETENING * low if number == NOISE else ease * (share * (centre - low) + fixed)
+        least = view.grains * grain + 1e-9 * fabs(centre) + TINY
+        bands.set_margins(band, max(below, least), max(above, least))
+
+
+def _over(size: float, middle: float) -> float:
+    """A soft step from 0 to 1, which is a half at `middle`."""
+    return size * size / (size * size + middle * middle + TINY * TINY)
