@@ -3,7 +3,7 @@ cimport cython
 from edgeclust.detect.bands cimport Bands
 from edgeclust.detect.views cimport View
 
-cdef double TINY, MIX, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT, MODEL_SLACK, QUIETENING
+cdef double TINY, MOST_WANDER, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT, MODEL_SLACK, QUIETENING
 cdef Py_ssize_t NOISE, RELATION
 cdef tuple VIEWS
 

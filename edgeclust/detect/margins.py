@@ -17,7 +17,7 @@ WANDERING_YOUTH = 10.0
 WANDERS_AT = 2.0
 EARLY_AT = 0.7
 
-MIX = 0.0
+MOST_WANDER = 0.6  # of the scale, which forgets a past upheaval sooner
 MODEL_SLACK = 0.1  # of the feature's scale, since a model's nodes are only so fine
 QUIETENING = 0.75  # how much of its least noise a feature may lose
 
@@ -37,8 +37,7 @@ def set_margins(
         young = 1.0 + (YOUTH + FIRST_DAY * first_day) / blocks
         roaming = wandering * (1.0 + WANDERING_YOUTH / blocks)
         is_modelled = number >= RELATION  # what a model explains is no wander
-        wander = bands.wander(band if is_modelled else first)
-        wander += 0.0 if is_modelled else MIX * (0.5 * scale - wander)
+        wander = bands.wander(band) if is_modelled else min(bands.wander(first), MOST_WANDER * scale)
         share = young * view.span + roaming * view.roam
         fixed = young * view.noise * noise + (roaming * view.wander + unproven * view.early) * wander
         if is_modelled:
