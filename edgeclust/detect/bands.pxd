@@ -24,8 +24,8 @@ cdef class Bands:
     cdef void end_block(self, Py_ssize_t band, bint at_once) noexcept
     @cython.locals(past=Py_ssize_t)
     cdef void _advance(self, Py_ssize_t edge, double centre, bint at_once) noexcept
-    cdef void recover(self, Py_ssize_t band, bint learns_routine) noexcept
-    cdef void _remember(self, Py_ssize_t edge, double centre, bint learns_routine) noexcept
+    cdef void recover(self, Py_ssize_t band) noexcept
+    cdef void _remember(self, Py_ssize_t edge, double centre) noexcept
     cdef void accept(self, Py_ssize_t band) noexcept
     cdef void cover(self, Py_ssize_t band, double low, double high) noexcept
     cdef void recentre(self, Py_ssize_t band, double centre) noexcept

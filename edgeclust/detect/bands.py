@@ -155,20 +155,20 @@ class Bands:
         self.table[edge + WAITING] = self.table[edge + LATEST]
         self.table[edge + LATEST] = -INF
         for past in range(edge + ONCE, edge + TWICE + 1):
-            self.table[past] = record + (1.0 - INCIDENT_FADE) * max(0.0, self.table[past] - record)
+            excess = self.table[past] - record
+            self.table[past] = record + (1.0 - INCIDENT_FADE) * excess if excess > 0 else -INF
 
-    def recover(self, band: int, learns_routine: bool) -> None:
+    def recover(self, band: int) -> None:
         """An incident ended by itself. What three of them have reached is a routine, and normal."""
-        self._remember(band * ROW + HIGH, self.centre(band), learns_routine)
-        self._remember(band * ROW + LOW, -self.centre(band), learns_routine)
+        self._remember(band * ROW + HIGH, self.centre(band))
+        self._remember(band * ROW + LOW, -self.centre(band))
         self.drop_pending(band)
 
-    def _remember(self, edge: int, centre: float, learns_routine: bool) -> None:
+    def _remember(self, edge: int, centre: float) -> None:
         record, peak = self.table[edge + RECORD], self.table[edge + LATEST]
         if peak > record and self.table[edge + PER_MARGIN] > 0:
             record += FIRST_UPTAKE * min(peak - record, MOST_UPTAKE * (record - centre))
-            if learns_routine:
-                record = max(record, min(peak, self._routine(edge, centre)))
+            record = max(record, min(peak, self._routine(edge, centre)))
             self.table[edge + RECORD], self.table[edge + UNMATCHED] = record, 0.0
             self.table[edge + TWICE] = max(self.table[edge + TWICE], min(peak, self.table[edge + ONCE]))
             self.table[edge + ONCE] = max(self.table[edge + ONCE], peak)

@@ -18,6 +18,8 @@ Explanation = tuple[str, tuple[Blame, ...]]
 
 def unusual(judge: Judge, level: float) -> Explanation:
     """For the features that are at least so far out in the reading just assessed."""
+    if judge.states is not None:
+        judge.states.locate(judge.features)  # again, since learning may have renumbered the nodes
     out = [one for one in judge.features if not isnan(one.value) and one.level >= level]
     out.sort(key=lambda one: (_level(one, VALUE) < level, -one.level))
     told = [_tell(judge, feature, level) for feature in out[:MOST_BLAMED]]
@@ -46,7 +48,8 @@ def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
     name, value, bands, band = feature.name, feature.value, feature.bands, feature.first + view
     now, low, high = bands.now(band), bands.low(band), bands.high(band)
     if view in (VALUE, RELATION):
-        blamed = wording.blame(name, value, *_in_nearest_mode(judge, feature))
+        fallback = (low, high) if view == VALUE else (value - now + low, value - now + high)
+        blamed = wording.blame(name, value, *(_in_nearest_mode(judge, feature) or fallback))
         company = _company(judge, feature) if view == RELATION else None
         return wording.unusual(blamed, company), blamed
     if view == DAILY:
@@ -67,20 +70,22 @@ def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
     return wording.drifting(blamed, feature.slow), blamed
 
 
-def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float]:
-    """The narrowest telling of normal that leaves the value out: its mode's range, or else its node's."""
+def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float] | None:
+    """The range of the mode that the other features point to, or of its node, if the value is outside."""
     low, high = feature.bands.low(feature.first), feature.bands.high(feature.first)
     if judge.states is None or (node := judge.states.model.nearest) < 0:
-        return low, high
+        return None
+    if len(judge.features) == 1 and not low <= feature.value <= high:
+        return None
     model, column = judge.states.model, judge.features.index(feature)
     modes = [mode for mode in model.clusters() if mode.id == model.nodes.cluster(node)]
     ranges = [(mode.center[column], mode.spread[column]) for mode in modes]
     ranges.append((model.nodes.centre(node, column), model.nodes.spread(node, column)))
     for centre, spread in ranges:
-        inner = max(low, centre - SPREADS * spread), min(high, centre + SPREADS * spread)
-        if low <= centre <= high and not inner[0] <= feature.value <= inner[1]:
-            return inner if len(judge.features) > 1 or low <= feature.value <= high else (low, high)
-    return low, high
+        start, end = max(low, centre - SPREADS * spread), min(high, centre + SPREADS * spread)
+        if start <= end and not start <= feature.value <= end:
+            return start, end
+    return None
 
 
 def _company(judge: Judge, feature: Feature) -> tuple[str, float] | None:

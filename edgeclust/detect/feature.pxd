@@ -9,7 +9,7 @@ from edgeclust.detect.stillness cimport Stillness
 
 cdef double INF, NAN, TINY, WARM_UP
 cdef double FAST_SHARE, SLOW_SHARE, NOISE_SHARE, RELATION_SHARE, DAILY_SHARE, GAP_SHARE
-cdef double SCALE_MEMORY, LONGEST_MEMORY, WARINESS, WARINESS_FADE, DAILY_SLACK
+cdef double SCALE_MEMORY, LONGEST_MEMORY, FEW_MOVES, WARINESS, WARINESS_FADE, DAILY_SLACK
 cdef double CALM_LEVEL, CALM_READINGS, CALM_BLOCKS, LINGER, BREAK_GAPS, BREAK_SECONDS, SETTLING_BLOCKS, COARSE
 cdef Py_ssize_t VIEW_COUNT, VALUE, JUMP, FAST, SLOW, TREND, NOISE, RELATION, DAILY
 
@@ -25,7 +25,7 @@ cdef class Feature:
     cdef readonly Py_ssize_t view
     cdef public double value, level, sensitivity, usual, usual_spread
     cdef public double readings, heard, gap, usual_gap, last, step, grain
-    cdef public double fast, slow, recent_noise, relation, daily, unbroken, since_jump
+    cdef public double fast, slow, recent_noise, misfit, relation, daily, unbroken, since_jump
     cdef public double mean, variance, noise, scale
     cdef public double progress, block_readings, block_noise, block_scale, waiting_scale, settling
     cdef public double held_at, calm, watched, wariness

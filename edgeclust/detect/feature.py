@@ -29,6 +29,7 @@ LONGEST_MEMORY = 20000.0  # readings, of the mean and variance
 
 WARINESS = 0.5  # how much wider margins are after an incident, so that a restless spell is not many
 WARINESS_FADE = 0.1
+FEW_MOVES = 15.0  # a repeated value is no fresh evidence: after only so many changes, margins are double
 DAILY_SLACK = 0.5  # of the scale: the least spread that an hour is taken to have
 
 CALM_LEVEL = 0.6
@@ -37,7 +38,7 @@ CALM_BLOCKS = 0.02  # about ten minutes, for a device that is some days old
 LINGER = 13.0  # readings, by which each view has peaked after a jump
 BREAK_GAPS = 5.0  # a gap of so many usual ones breaks the thread from reading to reading
 BREAK_SECONDS = 60.0
-SETTLING_BLOCKS = 3.0  # for the network to learn an accepted change
+SETTLING_BLOCKS = 4.0  # for the network to learn a new feature, or an accepted change
 COARSE = 1.5  # a typical step, in last digits, under which a sensor may well rest on one
 
 
@@ -56,6 +57,7 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     fast: float
     slow: float
     recent_noise: float
+    misfit: float
     relation: float
     daily: float
     unbroken: float
@@ -94,8 +96,9 @@ class Feature:
         self.readings = self.heard = self.gap = self.usual_gap = self.grain = self.step = 0.0
         self.fast = self.slow = self.recent_noise = self.relation = self.daily = self.unbroken = 0.0
         self.mean = self.variance = self.noise = self.scale = self.usual_spread = self.waiting_scale = 0.0
-        self.progress = self.block_readings = self.block_noise = self.block_scale = self.settling = 0.0
-        self.level = self.held_at = self.calm = self.watched = self.wariness = 0.0
+        self.progress = self.block_readings = self.block_noise = self.block_scale = 0.0
+        self.settling = SETTLING_BLOCKS
+        self.level = self.held_at = self.calm = self.watched = self.misfit = self.wariness = 0.0
         self.since_jump = INF
         self.view = VALUE
         self.held = self.is_stale = self.is_astray = False
@@ -125,7 +128,9 @@ class Feature:
         self._see(SLOW, self.slow)
         self._see(TREND, self.fast - self.slow if self.unbroken * SLOW_SHARE > 2 else NAN)
         self._see(DAILY, self._daily())
-        self.is_astray = (self.held or self.level >= 1.0) and self.bands.level(self.first, self.value) > 0
+        self.is_astray = False
+        if self.held or self.level >= 1.0:
+            self.is_astray = self.bands.level(self.first, self.value) > (CALM_LEVEL if self.held else 0.0)
         return True
 
     def relate(self, expected: float) -> None:
@@ -133,7 +138,10 @@ class Feature:
         if isnan(expected) or self.is_astray or self.settling > 0:
             self._see(RELATION, NAN)
         else:
-            self.relation += RELATION_SHARE * (self.value - expected - self.relation)
+            misfit = self.value - expected
+            lasting = _within(misfit, 0.0, fabs(self.misfit))  # one reading may have been caught mid-switch
+            self.misfit = misfit
+            self.relation += RELATION_SHARE * (lasting - self.relation)
             self._see(RELATION, self.relation)
 
     def conclude(self, time: float) -> bool:
@@ -163,7 +171,7 @@ class Feature:
 
     def repeats_itself(self) -> bool:
         """Whether it is held for something that it has done twice before."""
-        return self.level > 0 and self.bands.recurs(self.first + (VALUE if self.is_astray else RELATION))
+        return self.is_astray and self.bands.recurs(self.first + VALUE)
 
     def accept(self) -> None:
         """Takes what it is held for as normal."""
@@ -191,7 +199,8 @@ class Feature:
         self.fit_margins()
 
     def fit_margins(self) -> None:
-        ease = (1.0 + self.wariness) / self.sensitivity
+        sparse = 1.0 + FEW_MOVES / (1.0 + self.stillness.moves)
+        ease = sparse * (1.0 + self.wariness) / self.sensitivity
         set_margins(self.bands, self.first, self.noise, self.scale, self.grain, self.watched, ease)
 
     def _follow(self, time: float) -> float:
@@ -264,7 +273,7 @@ class Feature:
             if self.level >= CALM_LEVEL:
                 self.slow = self.fast
             for view in range(VIEW_COUNT):
-                self.bands.recover(self.first + view, view != RELATION)  # the network learns those routines
+                self.bands.recover(self.first + view)
             self.wariness += WARINESS / (1.0 + self.wariness)
             self._release()
 

@@ -11,7 +11,7 @@ from edgeclust.detect.policy import Policy
 from edgeclust.detect.rhythm import Rhythm, new_rhythm
 from edgeclust.detect.saving import fill, snapshot
 from edgeclust.detect.sieve import SavedSieve
-from edgeclust.detect.states import States, new_states
+from edgeclust.detect.states import SavedStates, States, new_states
 from edgeclust.detect.stillness import SavedStillness, Stillness
 from edgeclust.detect.views import DAILY, RELATION, VIEWS
 from edgeclust.timeline import Timeline
@@ -29,7 +29,7 @@ class SavedJudge(Struct, frozen=True):
     features: list[tuple[SavedFeature, SavedStillness, SavedSieve]]
     stillness: SavedStillness
     bands: bytes
-    states: tuple[bytes, float, bool] | None
+    states: tuple[bytes, SavedStates] | None
     rhythm: tuple[bytes, float, float] | None
 
 
@@ -185,7 +185,7 @@ class Judge:
             features,
             snapshot(self.stillness, SavedStillness),
             self.bands.save(),
-            None if states is None else (states.model.save(), states.heard, states.is_rehearsing),
+            None if states is None else (states.model.save(), snapshot(states, SavedStates)),
             None if rhythm is None else (rhythm.grid.save(), rhythm.slot, rhythm.hour),
         )
 
@@ -205,7 +205,7 @@ class Judge:
         if saved.states is not None:
             kind = DGStream if saved.algorithm == "dgstream" else SNCStream
             self.states = States(kind.restore(saved.states[0]))
-            self.states.heard, self.states.is_rehearsing = saved.states[1:]
+            fill(self.states, saved.states[1])
             if self.states.model.nodes.dimensions != width:
                 raise ValueError("its joint states do not fit its features")
         if saved.rhythm is not None:

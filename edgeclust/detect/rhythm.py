@@ -1,6 +1,6 @@
 """What each feature usually is at each time of day, on working days and at weekends."""
 
-from cython.cimports.libc.math import fabs, floor, isnan
+from cython.cimports.libc.math import floor, isnan
 
 from edgeclust.clustering.dgstream import DGStream
 from edgeclust.detect.feature import Feature
@@ -11,7 +11,7 @@ INF = float("inf")
 NAN = float("nan")
 HOUR = 3600.0
 DAY = 86400.0
-SLOT = 900.0  # one reading is learned from each
+SLOT = 853.0  # seconds; one reading is learned from each. A prime, so that no timer's cycle keeps in step
 CELL_HOURS = 2.0
 CELLS = 24
 WEEKEND = 48.0  # added to the hour, so that one axis holds both kinds of day well apart
@@ -45,12 +45,10 @@ class Rhythm:
         if self.hour >= 0:
             self._learn(features)
         local = self.timeline.local(time)
-        self.slot = time - (local - floor(local / SLOT) * SLOT)
+        self.slot = floor(time / SLOT) * SLOT
         days = floor(local / DAY)
         is_weekend = days + 3 - 7 * floor((days + 3) / 7) >= 5  # 1970 began on a Thursday
-        self.hour = (floor((local - days * DAY) / SLOT) + 0.5) * SLOT / HOUR + (
-            WEEKEND if is_weekend else 0.0
-        )
+        self.hour = (local - days * DAY) / HOUR + (WEEKEND if is_weekend else 0.0)
         self.expect(features)
 
     def _learn(self, features: list[Feature]) -> None:
@@ -87,9 +85,8 @@ class Rhythm:
 
     def _known_cell(self, hour: float) -> int:
         nodes = self.grid.nodes
-        middle = (floor(hour / CELL_HOURS) + 0.5) * CELL_HOURS
         for node in range(nodes.count):
-            if fabs(nodes.centre(node, 0) - middle) < CELL_HOURS / 2:
+            if floor(nodes.centre(node, 0) / CELL_HOURS) == floor(hour / CELL_HOURS):
                 return node if self.slot - nodes.birth(node) >= KNOWN_AFTER else -1
         return -1
 

@@ -21,7 +21,8 @@ class Sieve:
 
     def __init__(self) -> None:
         self.anchor = NAN
-        self.reach = self.furthest = self.refused = 0.0
+        self.reach = -1.0  # so the first few are all refused
+        self.furthest = self.refused = 0.0
         self.is_anchored = False
 
     def admits(self, value: float) -> bool:

@@ -5,19 +5,23 @@ from edgeclust.clustering.nodes cimport Nodes
 from edgeclust.detect.feature cimport Feature
 from edgeclust.detect.pace cimport block_share
 
-cdef double INF, NAN, MATURITY, RADIUS, GROWTH, SHRINKAGE
+cdef double INF, NAN, MATURITY, RADIUS, GROWTH, SHRINKAGE, WANDER_DISCOUNT, PASSING, DWELLING
 
 
 @cython.final
 cdef class States:
     cdef readonly Clusterer model
     cdef Nodes nodes
-    cdef public double heard
-    cdef public bint is_rehearsing
+    cdef public double heard, novel
+    cdef public bint was_held, is_rehearsing
 
     cpdef void rescale(self, Py_ssize_t column, Feature feature) noexcept
     @cython.locals(feature=Feature)
-    cdef void locate(self, list features) noexcept
+    cpdef void locate(self, list features) noexcept
     cpdef double expected(self, Py_ssize_t column) noexcept
-    @cython.locals(feature=Feature, measured=bint, held=bint)
+    @cython.locals(measured=bint, held=bint)
     cdef void learn(self, list features, double time, bint is_warm)
+    @cython.locals(feature=Feature, held=bint)
+    cdef bint _mend_point(self, list features) noexcept
+    @cython.locals(feature=Feature)
+    cdef bint _is_passing(self, list features) noexcept

@@ -1,6 +1,7 @@
 """The joint states that a device has been in: the memory of how its features go together."""
 
 from cython.cimports.libc.math import isnan
+from msgspec import Struct
 
 from edgeclust.clustering.base import Clusterer
 from edgeclust.clustering.dgstream import DGStream
@@ -18,6 +19,16 @@ RADIUS = 0.45  # in each feature's scale
 # The radius grows for each point that starts a node, and shrinks for each other, so that few do.
 GROWTH = 1.02
 SHRINKAGE = 0.9995
+WANDER_DISCOUNT = 2.0
+PASSING = 3.0  # readings
+DWELLING = 0.5  # a feature whose typical step is under this share of its scale stays in its states
+
+
+class SavedStates(Struct, frozen=True, array_like=True):
+    heard: float
+    novel: float
+    was_held: bool
+    is_rehearsing: bool
 
 
 def new_states(as_grid: bool) -> "States":
@@ -33,17 +44,21 @@ class States:
     def __init__(self, model: Clusterer) -> None:
         self.model = model
         self.nodes = model.nodes
-        self.heard = 0.0
-        self.is_rehearsing = False
+        self.heard = self.novel = 0.0
+        self.was_held = self.is_rehearsing = False
 
     def widen(self, feature: Feature) -> None:
         self.model.add_dimensions(1)
         self.rescale(self.nodes.dimensions - 1, feature)
 
     def rescale(self, column: int, feature: Feature) -> None:
-        """A feature that has never moved has no scale, and plays no part in distances."""
-        scale = feature.scale + 2 * feature.grain
-        self.model.set_scale(column, max(scale, 1e-30) if feature.scale > 0 else INF)
+        """A feature that wanders says less about which state a device is in, and a flat one nothing."""
+        if feature.scale > 0:
+            wander = min(feature.bands.wander(feature.first), feature.scale)
+            scale = feature.scale + 2 * feature.grain + WANDER_DISCOUNT * wander * wander / feature.scale
+            self.model.set_scale(column, max(scale, 1e-30))
+        else:
+            self.model.set_scale(column, INF)
 
     def locate(self, features: list[Feature]) -> None:
         """Finds the nearest established state by the features that look well by themselves."""
@@ -57,32 +72,57 @@ class States:
         return self.nodes.centre(self.model.nearest, column) if self.model.nearest >= 0 else NAN
 
     def learn(self, features: list[Feature], time: float, is_warm: bool) -> None:
-        """A held feature is learned as what was expected of it, unless it is repeating a routine.
-
-        Time stands still during a routine, or its new nodes would mature and call it recovered. They
-        mature when it ends, as those of the warm-up do.
-        """
+        """Time stands still during a routine's incident, or its new nodes would mature and call it
+        recovered. They mature when it ends, as those of the warm-up do."""
         model = self.model
-        measured = True
-        held = False
         share = block_share(model.points + 1, time - self.heard)
         self.heard = time
+        held = self._mend_point(features)
+        if held and not self.was_held:
+            model.forget_since(model.now - model.maturity)  # the fault's own beginnings
+        measured = not held
+        self.was_held = held
+        if (is_warm and model.maturity == 0) or (self.is_rehearsing and not held):
+            model.maturity = share = MATURITY
+            measured = self.is_rehearsing = False
+        elif self.is_rehearsing:
+            share = 0.0
+        elif measured and self._is_passing(features):
+            return
+        weight = 1.0
+        if held and not self.is_rehearsing:  # a mended point may start a state, but adds to none
+            self.nodes.search(0.0, INF, -1, model.radius * model.radius)
+            weight = 1.0 if self.nodes.closest < 0 else 1e-9
+        serials = self.nodes.serials
+        model.absorb(max(model.now, 0.0) + share, weight, measured)
+        model.radius = max(RADIUS, model.radius * (GROWTH if self.nodes.serials > serials else SHRINKAGE))
+
+    def _mend_point(self, features: list[Feature]) -> bool:
+        """A held feature is learned as what was expected of it, unless it is repeating a routine.
+        True if any is held."""
+        held = False
         for column in range(len(features)):
             feature = features[column]
             held = held or feature.held
             if feature.held and not isnan(feature.value):
-                measured = False
-                if feature.repeats_itself():
-                    self.nodes.point[column] = feature.value
-                    share, self.is_rehearsing = 0.0, True
-                else:
-                    self.nodes.point[column] = self.expected(column)
-        if (is_warm and model.maturity == 0) or (self.is_rehearsing and not held):
-            model.maturity = share = MATURITY
-            measured = self.is_rehearsing = False
-        serials = self.nodes.serials
-        model.absorb(max(model.now, 0.0) + share, 1.0, measured)
-        model.radius = max(RADIUS, model.radius * (GROWTH if self.nodes.serials > serials else SHRINKAGE))
+                self.is_rehearsing = self.is_rehearsing or feature.repeats_itself()
+                self.nodes.point[column] = feature.value if self.is_rehearsing else self.expected(column)
+        return held
+
+    def _is_passing(self, features: list[Feature]) -> bool:
+        """Whether the point is new, and may be a moment between states.
+
+        A pump draws current just before it gives pressure. That must not make running dry a known state.
+        """
+        if self.nodes.closest_square <= self.model.radius * self.model.radius:
+            self.novel = 0.0
+            return False
+        self.novel += 1
+        if self.novel <= PASSING and len(features) > 1:
+            for feature in features:
+                if feature.noise < DWELLING * feature.scale:
+                    return True
+        return False
 
     def teach(self, values: list[float]) -> None:
         """Learns a state as established at once."""

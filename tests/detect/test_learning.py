@@ -74,6 +74,28 @@ def test_a_routine_of_usual_values_in_a_new_company_is_learned_too():
     assert watch.play(priming, days=5) == []
 
 
+@pytest.mark.parametrize("period", [0.02, 60])
+def test_a_fault_seen_once_is_no_mode_and_alarms_again(period):
+    watch = Watch(period, accept_after=30 * DAY)
+    for _ in range(3):
+        assert watch.play(pump, 460) == []
+        assert len(watch.detector.modes()) == 2
+        assert told(watch.play(lambda w: pump(w, dry=True), 138)) == OPENED
+        assert told(watch.play(pump, 92)) == [("anomaly", "recovered")]
+
+
+def test_the_moment_of_starting_does_not_make_running_dry_normal():
+    def lagging(watch, dry=False):
+        current = 6.3 if watch.step % 400 >= 200 else 0.3
+        pressure = 3.5 if watch.step % 400 >= 202 and not dry else 1
+        return {"current": watch.noisy(current, 0.05), "pressure": watch.noisy(pressure, 0.04)}
+
+    watch = Watch(60)
+    watch.play(lagging, 8000)
+    assert watch.play(lagging, 4000) == []
+    assert told(watch.play(lambda w: lagging(w, dry=True), 220)) == OPENED
+
+
 @pytest.mark.parametrize("period", [2, HOUR])
 def test_memory_spans_days_at_any_rate(period):
     watch = Watch(period)
