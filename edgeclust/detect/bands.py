@@ -7,7 +7,7 @@ from edgeclust.arrays import doubles, from_bytes, to_bytes
 INF = float("inf")
 NAN = float("nan")
 
-# A band's row holds these fields, then its high edge and its low edge.
+# A band's row holds these fields, then its high edge and its low edge. Rows are saved as they are.
 NOW = 0  # the view's latest value
 TOTAL = 1  # of the values in this block
 COUNT = 2
@@ -32,14 +32,14 @@ UNMATCHED = 6  # blocks since one came near the record
 FIRST_BLOCKS = 3.0
 MEAN_MEMORY = 0.08  # these shares are for each block
 LEAN_SHARE = 0.4
-WANDER_MEMORY = 0.04
-RECORD_FADE = 0.03
+WANDER_MEMORY = 0.058
+RECORD_FADE = 0.04
 RECORD_STANDS = 24.0  # blocks before it fades: over a week, so that weekly routines are remembered
 NEAR_RECORD = 0.85
 ROUTINE_SLACK = 0.4
 INCIDENT_FADE = 0.008
-FIRST_UPTAKE = 0.5  # how much of one incident's excess becomes normal
-MOST_UPTAKE = 1.0  # the most of that excess that counts, as a share of the record's distance from the centre
+FIRST_UPTAKE = 0.42  # how much of one incident's excess becomes normal
+MOST_UPTAKE = 2.0  # the most of that excess that counts, as a share of the record's distance from the centre
 SETTLED_WITHIN = 3.0
 
 

@@ -1,5 +1,7 @@
 """One device's detector: readings in, scores and events out."""
 
+import zlib
+
 from cython.cimports.libc.math import fabs, isnan
 from msgspec import DecodeError, Struct, msgpack
 
@@ -174,7 +176,7 @@ class Detector:
     def _give_in(self, feature: Feature, time: float, out: list[Event]) -> None:
         """A change has lasted. It is the new normal, unless the feature has gone from the readings."""
         if isnan(feature.value):
-            if time - feature.heard > max(5 * feature.usual_gap, (time - feature.held_at) / 2):
+            if time - feature.course.heard > max(5 * feature.course.usual_gap, (time - feature.held_at) / 2):
                 feature.abandon()
                 self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
         elif feature.calm == 0:
@@ -291,7 +293,7 @@ class Detector:
         if self.judge.states is None or self.anomalous:
             return -1
         known = [mode.id for mode in self.modes()]
-        mode = self.judge.states.model.predict_one([feature.last for feature in self.judge.features])
+        mode = self.judge.states.model.predict_one([feature.course.last for feature in self.judge.features])
         return mode if mode in known else -1
 
     def pictures(self) -> tuple[Picture, ...]:
@@ -315,7 +317,7 @@ class Detector:
             self.peak,
             self.outcome,
         )
-        return ENCODER.encode(saved)
+        return zlib.compress(ENCODER.encode(saved), 1)
 
     def _load(self, saved: SavedDetector) -> None:
         self.judge.load(saved.judge)
@@ -333,7 +335,7 @@ class Detector:
 def restore(device: str, policy: Policy, timeline: Timeline, data: bytes) -> Detector:
     """Raises ValueError if the data is damaged."""
     try:
-        saved = DECODER.decode(data)
-    except DecodeError as error:
+        saved = DECODER.decode(zlib.decompress(data))
+    except (DecodeError, zlib.error) as error:
         raise ValueError(f"not a saved detector: {error}") from None
     return Detector(device, policy, timeline, saved)

@@ -5,13 +5,13 @@ from math import isnan
 from edgeclust.detect import wording
 from edgeclust.detect.feature import Feature
 from edgeclust.detect.judge import Judge
-from edgeclust.detect.views import DAILY, FAST, JUMP, NOISE, RELATION, SLOW, TREND, VALUE
+from edgeclust.detect.views import DAILY, DRIFT, JUMP, NOISE, RELATION, SLOW, TREND, VALUE
 from edgeclust.records.events import Blame
 
 MOST_BLAMED = 5
-SPREADS = 2.5
+MODE_WIDTH = 2.5  # deviations to each side
 # When several views are out, the plainest one is told.
-PLAINEST_FIRST = (VALUE, RELATION, DAILY, JUMP, NOISE, FAST, SLOW, TREND)
+PLAINEST_FIRST = (VALUE, RELATION, DAILY, JUMP, NOISE, SLOW, TREND, DRIFT)
 
 Explanation = tuple[str, tuple[Blame, ...]]
 
@@ -30,7 +30,7 @@ def unusual(judge: Judge, level: float) -> Explanation:
 def stuck(judge: Judge, time: float) -> Explanation:
     still = [feature for feature in judge.features if feature.stillness.stuck]
     blames = [
-        wording.blame(one.name, one.last, one.bands.low(one.first), one.bands.high(one.first))
+        wording.blame(one.name, one.course.last, one.bands.low(one.first), one.bands.high(one.first))
         for one in still[:MOST_BLAMED]
     ]
     first = still[0].stillness
@@ -44,7 +44,7 @@ def _level(feature: Feature, view: int) -> float:
 
 
 def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
-    view = next((view for view in PLAINEST_FIRST if _level(feature, view) >= level), feature.view)
+    view = next((view for view in PLAINEST_FIRST if _level(feature, view) >= level), VALUE)
     name, value, bands, band = feature.name, feature.value, feature.bands, feature.first + view
     now, low, high = bands.now(band), bands.low(band), bands.high(band)
     if view in (VALUE, RELATION):
@@ -56,7 +56,7 @@ def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
         reach = feature.usual_spread + feature.noise
         blamed = wording.blame(name, value, feature.usual - reach, feature.usual + reach)
         return wording.untimely(blamed), blamed
-    if view in (FAST, SLOW):
+    if view == SLOW:
         blamed = wording.blame(name, now, low, high, rounded=True)
         return wording.shifted(blamed), blamed
     if view == JUMP:
@@ -64,10 +64,11 @@ def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
         blamed = wording.blame(name, value, before + low, before + high)
         return wording.jumped(blamed, before, high if now > 0 else -low), blamed
     if view == NOISE:
-        blamed = wording.blame(name, value, feature.fast - high, feature.fast + high)
+        blamed = wording.blame(name, value, feature.course.fast - high, feature.course.fast + high)
         return wording.noisy(name, now, feature.noise), blamed
-    blamed = wording.blame(name, value, feature.slow + low, feature.slow + high)
-    return wording.drifting(blamed, feature.slow), blamed
+    before = feature.course.slow if view == TREND else feature.course.slow - now
+    blamed = wording.blame(name, value, before + low, before + high)
+    return wording.drifting(blamed, before), blamed
 
 
 def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float] | None:
@@ -82,7 +83,7 @@ def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float] | No
     ranges = [(mode.center[column], mode.spread[column]) for mode in modes]
     ranges.append((model.nodes.centre(node, column), model.nodes.spread(node, column)))
     for centre, spread in ranges:
-        start, end = max(low, centre - SPREADS * spread), min(high, centre + SPREADS * spread)
+        start, end = max(low, centre - MODE_WIDTH * spread), min(high, centre + MODE_WIDTH * spread)
         if start <= end and not start <= feature.value <= end:
             return start, end
     return None

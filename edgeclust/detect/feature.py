@@ -4,12 +4,13 @@ from cython.cimports.libc.math import fabs, isnan
 from msgspec import Struct
 
 from edgeclust.detect.bands import Bands
+from edgeclust.detect.course import Course
 from edgeclust.detect.grain import grain_of
 from edgeclust.detect.margins import set_margins
 from edgeclust.detect.pace import block_share
 from edgeclust.detect.sieve import Sieve
 from edgeclust.detect.stillness import Stillness
-from edgeclust.detect.views import DAILY, FAST, JUMP, NOISE, RELATION, SLOW, TREND, VALUE, VIEWS
+from edgeclust.detect.views import DAILY, DRIFT, JUMP, NOISE, RELATION, SLOW, TREND, VALUE, VIEWS
 
 INF = float("inf")
 NAN = float("nan")
@@ -17,27 +18,19 @@ TINY = 1e-30
 VIEW_COUNT = len(VIEWS)
 WARM_UP = 200.0
 
-# The weight of one reading in each running mean.
-FAST_SHARE = 0.17
-SLOW_SHARE = 0.028
-NOISE_SHARE = 0.15
-RELATION_SHARE = 0.2
-DAILY_SHARE = 0.4
-GAP_SHARE = 0.05
-SCALE_MEMORY = 0.08  # the weight of one block
+MOST_DEPARTURE = 3.0  # from the slow mean that counts toward drift, in scales
+SCALE_MEMORY = 0.12  # the weight of one block
 LONGEST_MEMORY = 20000.0  # readings, of the mean and variance
 
-WARINESS = 0.5  # how much wider margins are after an incident, so that a restless spell is not many
-WARINESS_FADE = 0.1
+WARINESS = 0.32  # how much wider margins are after an incident, so that a restless spell is not many
+WARINESS_FADE = 0.11
 FEW_MOVES = 15.0  # a repeated value is no fresh evidence: after only so many changes, margins are double
-DAILY_SLACK = 0.5  # of the scale: the least spread that an hour is taken to have
+DAILY_SLACK = 0.37  # of the scale: the least spread that an hour is taken to have
 
 CALM_LEVEL = 0.6
-CALM_READINGS = 6.0
+CALM_READINGS = 4.0
 CALM_BLOCKS = 0.02  # about ten minutes, for a device that is some days old
-LINGER = 13.0  # readings, by which each view has peaked after a jump
-BREAK_GAPS = 5.0  # a gap of so many usual ones breaks the thread from reading to reading
-BREAK_SECONDS = 60.0
+UNEASY_BLOCKS = 0.1  # while still past its record, as a slow drift is between its peaks
 SETTLING_BLOCKS = 4.0  # for the network to learn a new feature, or an accepted change
 COARSE = 1.5  # a typical step, in last digits, under which a sensor may well rest on one
 
@@ -48,20 +41,8 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     name: str
     sensitivity: float
     readings: float
-    heard: float
-    watched: float
     wariness: float
-    usual_gap: float
-    last: float
     grain: float
-    fast: float
-    slow: float
-    recent_noise: float
-    misfit: float
-    relation: float
-    daily: float
-    unbroken: float
-    since_jump: float
     mean: float
     variance: float
     noise: float
@@ -91,16 +72,13 @@ class Feature:
         self.first = column * VIEW_COUNT
         self.stillness = Stillness(5.0, 50.0)
         self.sieve = Sieve()
-        self.value = self.last = self.usual = NAN
+        self.course = Course()
+        self.value = self.usual = NAN
         self.sensitivity = 1.0
-        self.readings = self.heard = self.gap = self.usual_gap = self.grain = self.step = 0.0
-        self.fast = self.slow = self.recent_noise = self.relation = self.daily = self.unbroken = 0.0
-        self.mean = self.variance = self.noise = self.scale = self.usual_spread = self.waiting_scale = 0.0
-        self.progress = self.block_readings = self.block_noise = self.block_scale = 0.0
         self.settling = SETTLING_BLOCKS
-        self.level = self.held_at = self.calm = self.watched = self.misfit = self.wariness = 0.0
-        self.since_jump = INF
-        self.view = VALUE
+        self.readings = self.mean = self.variance = self.grain = self.noise = self.scale = 0.0
+        self.progress = self.block_readings = self.block_noise = self.block_scale = self.waiting_scale = 0.0
+        self.level = self.usual_spread = self.held_at = self.calm = self.wariness = 0.0
         self.held = self.is_stale = self.is_astray = False
 
     def is_warm(self) -> bool:
@@ -115,18 +93,23 @@ class Feature:
         self.level = -INF
         if not (self.is_warm() or self.sieve.admits(self.value)):
             return False
-        if isnan(self.last):
-            self.last = self.fast = self.slow = self.mean = self.value
-        jump = self._follow(time)
+        course = self.course
+        if isnan(course.last):
+            self.mean = self.value
+        course.advance(self.value, time, self.readings)
+        if self.is_stale:
+            course.break_thread()
+        self._note_step(time)
         if self.is_stale:
             return False
-        self._settle_means(jump)
+        self._follow()
         self._see(VALUE, self.value)
-        self._see(JUMP, jump)
-        self._see(FAST, self.fast)
-        self._see(NOISE, self.recent_noise)
-        self._see(SLOW, self.slow)
-        self._see(TREND, self.fast - self.slow if self.unbroken * SLOW_SHARE > 2 else NAN)
+        self._see(JUMP, course.jump)
+        self._see(NOISE, course.noise)
+        self._see(SLOW, course.slow)
+        is_unbroken = course.is_unbroken()
+        self._see(TREND, course.fast - course.slow if is_unbroken else NAN)
+        self._see(DRIFT, course.drift if is_unbroken else NAN)
         self._see(DAILY, self._daily())
         self.is_astray = False
         if self.held or self.level >= 1.0:
@@ -138,11 +121,7 @@ class Feature:
         if isnan(expected) or self.is_astray or self.settling > 0:
             self._see(RELATION, NAN)
         else:
-            misfit = self.value - expected
-            lasting = _within(misfit, 0.0, fabs(self.misfit))  # one reading may have been caught mid-switch
-            self.misfit = misfit
-            self.relation += RELATION_SHARE * (lasting - self.relation)
-            self._see(RELATION, self.relation)
+            self._see(RELATION, self.course.blend_misfit(self.value - expected))
 
     def conclude(self, time: float) -> bool:
         """Holds, releases or learns. True if a block ended."""
@@ -162,10 +141,10 @@ class Feature:
     def should_move(self, time: float) -> bool:
         """Zero is how a thing reads while it is off. At an end of its range, or on a coarse sensor, a
         value may rest for a night."""
-        if self.last == 0 or not (self.is_warm() and self.stillness.is_lively(self.readings)):
+        if self.course.last == 0 or not (self.is_warm() and self.stillness.is_lively(self.readings)):
             return False
         low, high = self.bands.low(self.first), self.bands.high(self.first)
-        at_end = min(fabs(self.last - low), fabs(self.last - high)) <= self.grain
+        at_end = min(fabs(self.course.last - low), fabs(self.course.last - high)) <= self.grain
         may_rest = at_end or self.noise < COARSE * self.grain
         return not may_rest or self.stillness.outlasts_rest(time)
 
@@ -177,8 +156,10 @@ class Feature:
         """Takes what it is held for as normal."""
         for view in range(RELATION):
             self.bands.accept(self.first + view)
-        for view in (VALUE, FAST, SLOW):  # or the move would be taken for wander
-            self.bands.recentre(self.first + view, self.slow)
+        self.course.catch_up()
+        self.bands.cover(self.first + SLOW, self.course.slow, self.course.slow)
+        for view in (VALUE, SLOW):  # or the move would be taken for wander
+            self.bands.recentre(self.first + view, self.course.slow)
         self.bands.reset(self.first + RELATION)
         self.settling = SETTLING_BLOCKS
         self._release()
@@ -187,53 +168,38 @@ class Feature:
         """Ends the hold, and learns nothing from it."""
         for view in range(VIEW_COUNT):
             self.bands.drop_pending(self.first + view)
+        self.course.catch_up()
         self._release()
 
     def cover(self, low: float, high: float) -> None:
         """Takes values in this range, and moves across it, as normal."""
-        for view in (VALUE, FAST, SLOW):
+        for view in (VALUE, SLOW):
             self.bands.cover(self.first + view, low, high)
-        width = self.bands.high(self.first) - self.bands.low(self.first)
-        for view in (JUMP, TREND, NOISE, DAILY):
+        width = self._width()
+        for view in (JUMP, TREND, DRIFT, NOISE, DAILY):
             self.bands.cover(self.first + view, 0.0 if view == NOISE else -width, width)
         self.fit_margins()
 
     def fit_margins(self) -> None:
         sparse = 1.0 + FEW_MOVES / (1.0 + self.stillness.moves)
         ease = sparse * (1.0 + self.wariness) / self.sensitivity
-        set_margins(self.bands, self.first, self.noise, self.scale, self.grain, self.watched, ease)
+        set_margins(self.bands, self.first, self.noise, self.scale, self.grain, self.course.watched, ease)
 
-    def _follow(self, time: float) -> float:
-        """Moves the running means on. Gives the jump from the last value, or NaN if that is long past."""
-        jump = self.value - self.last
-        self.step, self.last = fabs(jump), self.value
-        self.gap = max(0.0, time - self.heard) if self.heard else 0.0
-        self.heard = time
-        longest = BREAK_GAPS * self.usual_gap + BREAK_SECONDS
-        seen = min(self.gap, 2 * longest)
-        self.watched += seen
-        self.usual_gap += max(GAP_SHARE, 1.0 / self.readings) * (seen - self.usual_gap)
-        self.unbroken += 1
-        if self.gap > longest or self.is_stale:
-            self.unbroken, jump = 0.0, NAN
-        self._note_step(time)
-        if self.is_stale:
-            return NAN
-        if not isnan(jump):
-            self.recent_noise += NOISE_SHARE * (self.step - self.recent_noise)
-        if self.step == 0 and self.is_warm():  # standing still is not for the noise view to judge
-            self.recent_noise = max(self.recent_noise, self.bands.low(self.first + NOISE))
-        self.fast += FAST_SHARE * (self.value - self.fast)
-        self.slow += SLOW_SHARE * (self.value - self.slow)
-        return jump
+    def _follow(self) -> None:
+        course = self.course
+        course.blend(MOST_DEPARTURE * self.scale + self.grain)
+        if course.step == 0 and self.is_warm():  # standing still is not for the noise view to judge
+            course.noise = max(course.noise, self.bands.low(self.first + NOISE))
+        if course.is_due_to_settle(self.bands.level(self.first + JUMP, course.jump) >= 1.0):
+            course.settle(self._width())
 
     def _note_step(self, time: float) -> None:
         """Repeats that look like a sticking sensor are stale: they tell nothing of the quantity."""
-        if self.step > 0:
+        if self.course.step > 0:
             self.stillness.move(time)
             self.is_stale = False
-            if self.step < 0.99 * self.grain or self.grain == 0:
-                self.grain = grain_of(self.step, self.value)
+            if self.course.step < 0.99 * self.grain or self.grain == 0:
+                self.grain = grain_of(self.course.step, self.value)
                 self.fit_margins()
         else:
             self.stillness.stay()
@@ -241,50 +207,51 @@ class Feature:
             if self.stillness.is_too_long() and self.should_move(time):
                 self.stillness.stuck = True
 
-    def _settle_means(self, jump: float) -> None:
-        """Soon after a wild jump the means are brought near the value, or a huge glitch would linger."""
-        is_wild = self.bands.level(self.first + JUMP, jump) >= 1.0
-        self.since_jump = 0.0 if is_wild else self.since_jump + 1
-        if self.since_jump == LINGER:
-            width = self.bands.high(self.first) - self.bands.low(self.first) + self.grain
-            self.fast = _within(self.fast, self.value, width)
-            self.slow = _within(self.slow, self.value, width)
-            self.recent_noise = min(self.recent_noise, self.step + width)
-            self.relation, self.daily = _within(self.relation, 0.0, width), _within(self.daily, 0.0, width)
-
     def _daily(self) -> float:
         """The distance from what is `usual` at this hour, shrunk for hours at which anything goes."""
         if isnan(self.usual):
             return NAN
         width = self.usual_spread + DAILY_SLACK * self.scale + self.grain + TINY
-        distance = (self.value - self.usual) * (self.scale + self.grain) / width
-        self.daily += DAILY_SHARE * (distance - self.daily)
-        return self.daily
+        return self.course.blend_daily((self.value - self.usual) * (self.scale + self.grain) / width)
 
     def _see(self, view: int, value: float) -> None:
         level = self.bands.see(self.first + view, value)
         if level > self.level and self.is_warm():
-            self.level, self.view = level, view
+            self.level = level
 
     def _wait_for_calm(self) -> None:
         self.calm = self.calm + 1 if self.level < CALM_LEVEL or self._is_heading_back() else 0.0
-        spell = max(CALM_READINGS, CALM_BLOCKS / block_share(self.readings, self.usual_gap))
+        blocks = CALM_BLOCKS if self.level <= 0 else UNEASY_BLOCKS
+        spell = max(CALM_READINGS, blocks / block_share(self.readings, self.course.usual_gap))
         if self.calm >= spell * (1.0 + self.wariness):
-            if self.level >= CALM_LEVEL:
-                self.slow = self.fast
-            for view in range(VIEW_COUNT):
-                self.bands.recover(self.first + view)
-            self.wariness += WARINESS / (1.0 + self.wariness)
-            self._release()
+            self._recover()
+
+    def _recover(self) -> None:
+        if self.level >= CALM_LEVEL:
+            self.course.catch_up()
+        before = self._width()
+        for view in range(VIEW_COUNT):
+            self.bands.recover(self.first + view)
+        if self._width() > 2 * before:  # a new routine will widen the scale, and departures with it
+            self.bands.cover(self.first + DRIFT, -0.5 * self._width(), 0.5 * self._width())
+        self.wariness += WARINESS / (1.0 + self.wariness)
+        self._release()
+
+    def _width(self) -> float:
+        return self.bands.high(self.first) - self.bands.low(self.first) + self.grain
 
     def _is_heading_back(self) -> bool:
-        """Whether only the slow mean is still out, and the fast one, which it follows, is clearly not."""
+        """Whether only slow views are still out, for what they remember of the fault."""
         bands, first = self.bands, self.first
-        if bands.level(first + TREND, self.fast - self.slow) <= 0:
+        trend = self.course.fast - self.course.slow
+        is_clear = (
+            bands.level(first + TREND, trend) > 0 or bands.level(first + SLOW, self.course.slow) < CALM_LEVEL
+        )
+        if not is_clear or trend * (self.course.slow - bands.centre(first)) > 0:
             return False
         for view in range(VIEW_COUNT):
-            value = self.fast if view == SLOW else bands.now(first + view)
-            if view != TREND and bands.level(first + view, value) >= CALM_LEVEL:
+            value = self.course.fast if view == SLOW else bands.now(first + view)
+            if view != TREND and view != DRIFT and bands.level(first + view, value) >= CALM_LEVEL:
                 return False
         return True
 
@@ -301,9 +268,9 @@ class Feature:
         self.mean += share * gap
         self.variance = (1.0 - share) * (self.variance + share * gap * gap)
         self.block_readings += 1
-        self.block_noise += self.step
+        self.block_noise += self.course.step
         self.block_scale += fabs(self.value - (self.bands.centre(self.first) if self.scale else self.mean))
-        self.progress += block_share(self.readings, self.gap)
+        self.progress += block_share(self.readings, self.course.gap)
         if self.progress < 0.9999:
             return False
         self._end_block()
@@ -322,7 +289,3 @@ class Feature:
         self.wariness *= 1.0 - WARINESS_FADE
         self.stillness.fade()
         self.fit_margins()
-
-
-def _within(value: float, middle: float, reach: float) -> float:
-    return min(max(value, middle - reach), middle + reach)

@@ -6,6 +6,7 @@ from msgspec import Struct
 from edgeclust.clustering.dgstream import DGStream
 from edgeclust.clustering.sncstream import SNCStream
 from edgeclust.detect.bands import Bands
+from edgeclust.detect.course import SavedCourse
 from edgeclust.detect.feature import Feature, SavedFeature
 from edgeclust.detect.policy import Policy
 from edgeclust.detect.rhythm import Rhythm, new_rhythm
@@ -26,7 +27,7 @@ FEATURE_BYTES = 450
 
 class SavedJudge(Struct, frozen=True):
     algorithm: str
-    features: list[tuple[SavedFeature, SavedStillness, SavedSieve]]
+    features: list[tuple[SavedFeature, SavedCourse, SavedStillness, SavedSieve]]
     stillness: SavedStillness
     bands: bytes
     states: tuple[bytes, SavedStates] | None
@@ -147,7 +148,7 @@ class Judge:
                 if not feature.look(time):
                     feature.value = NAN
                 present += 1
-                moved = moved or feature.step > 0
+                moved = moved or feature.course.step > 0
             self.stuck = self.stuck or feature.stillness.stuck
         if moved:
             self.stillness.move(time)
@@ -159,7 +160,7 @@ class Judge:
     def _freeze(self, time: float) -> None:
         """All features stand still together. Those that should not are stuck."""
         for feature in self.features:
-            if feature.heard == time and feature.should_move(time):
+            if feature.course.heard == time and feature.should_move(time):
                 feature.stillness.stuck = self.stillness.stuck = self.stuck = True
 
     def footprint(self) -> int:
@@ -175,6 +176,7 @@ class Judge:
         features = [
             (
                 snapshot(one, SavedFeature),
+                snapshot(one.course, SavedCourse),
                 snapshot(one.stillness, SavedStillness),
                 snapshot(one.sieve, SavedSieve),
             )
@@ -194,9 +196,10 @@ class Judge:
         self.algorithm = saved.algorithm
         width = len(saved.features)
         self.bands.load(saved.bands, width * len(VIEWS))
-        for column, (kept, stillness, sieve) in enumerate(saved.features):
+        for column, (kept, course, stillness, sieve) in enumerate(saved.features):
             feature = Feature(kept.name, self.bands, column)
             fill(feature, kept)
+            fill(feature.course, course)
             fill(feature.stillness, stillness)
             fill(feature.sieve, sieve)
             self.features.append(feature)

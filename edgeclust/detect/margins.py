@@ -9,16 +9,16 @@ TINY = 1e-30
 DAY = 86400.0
 
 # Margins are wider by these, over the number of blocks that a band has seen.
-YOUTH = 3.0
-FIRST_DAY = 6.0
-WANDERING_YOUTH = 10.0
+YOUTH = 7.2
+FIRST_DAY = 6.1
+WANDERING_YOUTH = 25.0
 
 # A feature wanders if its mean does so by this many typical steps. In its first day less is suspicious.
-WANDERS_AT = 2.0
-EARLY_AT = 0.7
+WANDERS_AT = 2.9
+EARLY_AT = 0.43
 
 MOST_WANDER = 0.6  # of the scale, which forgets a past upheaval sooner
-MODEL_SLACK = 0.1  # of the feature's scale, since a model's nodes are only so fine
+MODEL_SLACK = 0.097  # of the feature's scale, since a model's nodes are only so fine
 QUIETENING = 0.75  # how much of its least noise a feature may lose
 
 

@@ -17,7 +17,7 @@ CELLS = 24
 WEEKEND = 48.0  # added to the hour, so that one axis holds both kinds of day well apart
 HALF_LIFE = 10 * DAY
 KNOWN_AFTER = 1.5 * DAY  # a cell has then been visited on two days
-SPREADS = 1.0
+SPREADS = 0.53
 
 
 def new_rhythm(timeline: Timeline) -> "Rhythm":
@@ -56,8 +56,8 @@ class Rhythm:
         nodes.point[0] = self.hour
         for column in range(len(features)):
             feature = features[column]
-            is_sound = feature.heard >= self.slot and not feature.held
-            nodes.point[column + 1] = feature.last if is_sound else NAN
+            is_sound = feature.course.heard >= self.slot and not feature.held
+            nodes.point[column + 1] = feature.course.last if is_sound else NAN
         self.grid.absorb(self.slot, 1.0, False)
 
     def expect(self, features: list[Feature]) -> None:

@@ -19,9 +19,8 @@ cdef class States:
     @cython.locals(feature=Feature)
     cpdef void locate(self, list features) noexcept
     cpdef double expected(self, Py_ssize_t column) noexcept
-    @cython.locals(measured=bint, held=bint)
-    cdef void learn(self, list features, double time, bint is_warm)
     @cython.locals(feature=Feature, held=bint)
-    cdef bint _mend_point(self, list features) noexcept
+    cdef void learn(self, list features, double time, bint is_warm)
+    cdef void _absorb(self, double blocks, bint measured)
     @cython.locals(feature=Feature)
     cdef bint _is_passing(self, list features) noexcept

@@ -1,6 +1,5 @@
 """The joint states that a device has been in: the memory of how its features go together."""
 
-from cython.cimports.libc.math import isnan
 from msgspec import Struct
 
 from edgeclust.clustering.base import Clusterer
@@ -72,42 +71,36 @@ class States:
         return self.nodes.centre(self.model.nearest, column) if self.model.nearest >= 0 else NAN
 
     def learn(self, features: list[Feature], time: float, is_warm: bool) -> None:
-        """Time stands still during a routine's incident, or its new nodes would mature and call it
-        recovered. They mature when it ends, as those of the warm-up do."""
+        """Nothing is learned while a feature is held, unless it is repeating a routine.
+
+        A routine's new nodes mature when its incident ends, as those of the warm-up do when that ends.
+        """
         model = self.model
         share = block_share(model.points + 1, time - self.heard)
         self.heard = time
-        held = self._mend_point(features)
-        if held and not self.was_held:
-            model.forget_since(model.now - model.maturity)  # the fault's own beginnings
-        measured = not held
-        self.was_held = held
-        if (is_warm and model.maturity == 0) or (self.is_rehearsing and not held):
-            model.maturity = share = MATURITY
-            measured = self.is_rehearsing = False
-        elif self.is_rehearsing:
-            share = 0.0
-        elif measured and self._is_passing(features):
-            return
-        weight = 1.0
-        if held and not self.is_rehearsing:  # a mended point may start a state, but adds to none
-            self.nodes.search(0.0, INF, -1, model.radius * model.radius)
-            weight = 1.0 if self.nodes.closest < 0 else 1e-9
-        serials = self.nodes.serials
-        model.absorb(max(model.now, 0.0) + share, weight, measured)
-        model.radius = max(RADIUS, model.radius * (GROWTH if self.nodes.serials > serials else SHRINKAGE))
-
-    def _mend_point(self, features: list[Feature]) -> bool:
-        """A held feature is learned as what was expected of it, unless it is repeating a routine.
-        True if any is held."""
         held = False
-        for column in range(len(features)):
-            feature = features[column]
+        for feature in features:
             held = held or feature.held
-            if feature.held and not isnan(feature.value):
-                self.is_rehearsing = self.is_rehearsing or feature.repeats_itself()
-                self.nodes.point[column] = feature.value if self.is_rehearsing else self.expected(column)
-        return held
+            self.is_rehearsing = self.is_rehearsing or (feature.held and feature.repeats_itself())
+        if held:
+            if not self.was_held:
+                model.forget_since(model.now - model.maturity)  # the fault's own beginnings
+            if self.is_rehearsing:
+                for column in range(len(features)):
+                    feature = features[column]
+                    self.nodes.point[column] = feature.value
+                self._absorb(0.0, False)
+        elif self.is_rehearsing or (is_warm and model.maturity == 0):
+            model.maturity, self.is_rehearsing = MATURITY, False
+            self._absorb(MATURITY, False)
+        elif not self._is_passing(features):
+            self._absorb(share, True)
+        self.was_held = held
+
+    def _absorb(self, blocks: float, measured: bool) -> None:
+        model, serials = self.model, self.nodes.serials
+        model.absorb(max(model.now, 0.0) + blocks, 1.0, measured)
+        model.radius = max(RADIUS, model.radius * (GROWTH if self.nodes.serials > serials else SHRINKAGE))
 
     def _is_passing(self, features: list[Feature]) -> bool:
         """Whether the point is new, and may be a moment between states.

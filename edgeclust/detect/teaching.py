@@ -20,7 +20,7 @@ def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
         strays = any(feature.bands.level(feature.first + VALUE, value) >= 1 for value in seen)
         if is_open and feature.held:
             feature.abandon()
-            seen, strays = [*seen, feature.last], True
+            seen, strays = [*seen, feature.course.last], True
         if seen and (strays or feature.name in blamed):
             feature.cover(min(seen), max(seen))
     if judge.states is not None:

@@ -21,17 +21,22 @@ class View:
         self.grains = grains  # the least margin, in steps of the last digit
 
 
-VALUE, JUMP, FAST, SLOW, TREND, NOISE, RELATION, DAILY = range(8)
+VALUE, JUMP, DRIFT, SLOW, TREND, NOISE, RELATION, DAILY = range(8)
 
 VIEWS = (
-    View(span=0.08, noise=0.8, roam=0.25, wander=6.0, early=20.0, grains=2.5),  # the reading itself
+    # VALUE: the reading itself.
+    View(span=0.073, noise=0.75, roam=0.44, wander=2.4, early=9.7, grains=2.5),
     View(
         span=0.25, noise=2.4, roam=0.05, wander=1.4, early=4.0, grains=2.5
     ),  # its change from the one before
-    View(span=0.15, noise=0.9, roam=0.2, wander=4.0, early=20.0, grains=1.0),  # its mean over a few readings
-    View(span=0.1, noise=0.45, roam=0.3, wander=4.0, early=20.0, grains=1.0),  # and over a few dozen
-    View(span=0.25, noise=0.7, roam=0.15, wander=1.3, early=8.0, grains=1.0),  # the fast mean less the slow
-    View(span=0.4, noise=0.7, roam=0.05, wander=0.4, early=1.5, grains=1.0),  # the mean size of its changes
+    # DRIFT: how it keeps to one side of its slow mean.
+    View(span=0.2, noise=0.45, roam=0.1, wander=0.6, early=12.0, grains=1.0),
+    # SLOW: its mean over a few dozen readings.
+    View(span=0.17, noise=0.27, roam=0.21, wander=3.9, early=28.0, grains=1.0),
+    # TREND: its mean over a few, less that.
+    View(span=0.19, noise=0.35, roam=0.25, wander=0.7, early=13.0, grains=1.0),
+    # NOISE: the mean size of its changes.
+    View(span=0.37, noise=0.4, roam=0.049, wander=0.29, early=1.0, grains=1.0),
     View(
         span=0.5, noise=0.8, roam=0.6, wander=9.0, early=30.0, grains=1.0
     ),  # how far from the nearest joint state

@@ -138,7 +138,9 @@ def test_a_mild_stray_is_counted_and_told_to_those_who_ask(asked):
     before, events, value = watch.detector.outliers, [], -17.7
     while watch.detector.outliers == before:
         value += 0.01
-        events += watch.send(temperature=value) + watch.play(steady(), 3)
+        events += watch.play(lambda w: {"temperature": w.noisy(-18, 0.05)}, 30) + watch.send(
+            temperature=value
+        )
     assert told(events) == [("outlier", "notice")] * asked
 
 

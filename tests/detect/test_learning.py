@@ -187,5 +187,9 @@ def test_what_somebody_accepts_does_not_alarm_again(fault, recovers):
     closed = watch.play(pump, 100)[0] if recovers else None
     events = watch.accept(opened, closed, **{name: [row[name] for row in rows] for name in rows[0]})
     assert told(events) == ([] if recovers else [("anomaly", "accepted")])
-    assert watch.play(pump, 46 * 130 - watch.step % 46 + 25) + [event for row in rows for event in watch.send(**row)] == []
+    assert (
+        watch.play(pump, 46 * 130 - watch.step % 46 + 25)
+        + [event for row in rows for event in watch.send(**row)]
+        == []
+    )
     assert told(watch.send(**pump(watch, heat=90))) == OPENED
