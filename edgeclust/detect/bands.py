@@ -38,7 +38,7 @@ RECORD_STANDS = 24.0  # blocks before it fades: over a week, so that weekly rout
 NEAR_RECORD = 0.85
 ROUTINE_SLACK = 0.4
 INCIDENT_FADE = 0.008
-FIRST_UPTAKE = 0.42  # how much of one incident's excess becomes normal
+FIRST_UPTAKE = 0.29  # how much of one incident's excess becomes normal
 MOST_UPTAKE = 2.0  # the most of that excess that counts, as a share of the record's distance from the centre
 SETTLED_WITHIN = 3.0
 

@@ -25,6 +25,7 @@ LEAST_PATIENCE = 600.0
 LARGEST = 1e100  # beyond it a value counts as this, so that squares stay finite
 MAX_FEATURES = 250
 NO_COLUMN = 255
+GONE_AFTER = 50  # readings without a feature
 STRAY_LEVEL = 0.5
 NOTICE_INTERVAL = 60.0
 SMALLEST_MODE = 0.005
@@ -167,25 +168,32 @@ class Detector:
         self.peak = max(self.peak, score)
         held = False
         for feature in self.judge.features:
-            if feature.held and time - feature.held_at >= self._patience(feature.held_at):
-                self._give_in(feature, time, out)
+            if feature.held and isnan(feature.value):
+                self._miss(feature, time)
+            elif feature.held:
+                feature.absences = 0.0
+                if feature.calm == 0 and feature.held_for() >= self._patience(time - feature.held_for()):
+                    self._give_in(feature, time, out)
             held = held or feature.held
         if not held:
             self._close("anomaly", time, self.outcome, out)
 
+    def _miss(self, feature: Feature, time: float) -> None:
+        """A held feature that has gone from the readings cannot recover, and is let go."""
+        feature.absences += 1
+        waited, usual = time - feature.course.heard, feature.course.usual_gap
+        if feature.absences > GONE_AFTER and waited > max(5 * usual, self._patience(feature.course.heard)):
+            feature.abandon()
+            self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
+
     def _give_in(self, feature: Feature, time: float, out: list[Event]) -> None:
-        """A change has lasted. It is the new normal, unless the feature has gone from the readings."""
-        if isnan(feature.value):
-            if time - feature.course.heard > max(5 * feature.course.usual_gap, (time - feature.held_at) / 2):
-                feature.abandon()
-                self.outcome = "accepted" if self.outcome == "accepted" else "forgotten"
-        elif feature.calm == 0:
-            self.judge.accept(feature)
-            if self.outcome != "accepted":
-                blames = (Blame(feature.name, feature.value, (None, None)),)
-                finding = Finding("new_mode", self.peak, wording.new_normal(blames), blames)
-                out.append(self.incidents.notice(finding, time, self.readings))
-            self.outcome = "accepted"
+        """A change has lasted, and is the new normal."""
+        self.judge.accept(feature)
+        if self.outcome != "accepted":
+            blames = (Blame(feature.name, feature.value, (None, None)),)
+            finding = Finding("new_mode", self.peak, wording.new_normal(blames), blames)
+            out.append(self.incidents.notice(finding, time, self.readings))
+        self.outcome = "accepted"
 
     def _patience(self, since: float) -> float:
         """How long a change that began then must last to be accepted."""
@@ -310,7 +318,7 @@ class Detector:
             snapshot(self.silence, SavedSilence),
             [snapshot(bound, SavedBound) for bound in self.bounds],
             self.incidents.held,
-            self.incidents.born,
+            self.born,
             self.readings,
             self.outliers,
             self.noticed_at,

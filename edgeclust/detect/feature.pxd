@@ -10,7 +10,7 @@ from edgeclust.detect.stillness cimport Stillness
 
 cdef double INF, NAN, TINY, WARM_UP, MOST_DEPARTURE, SCALE_MEMORY, LONGEST_MEMORY, WARINESS, WARINESS_FADE
 cdef double FEW_MOVES, DAILY_SLACK, CALM_LEVEL, CALM_READINGS, CALM_BLOCKS, SETTLING_BLOCKS, COARSE
-cdef double UNEASY_BLOCKS
+cdef double UNEASY_BLOCKS, HEADROOM
 cdef Py_ssize_t VIEW_COUNT, VALUE, JUMP, DRIFT, SLOW, TREND, NOISE, RELATION, DAILY
 
 
@@ -26,13 +26,14 @@ cdef class Feature:
     cdef public double value, level, sensitivity, usual, usual_spread
     cdef public double readings, mean, variance, grain, noise, scale
     cdef public double progress, block_readings, block_noise, block_scale, waiting_scale
-    cdef public double settling, held_at, calm, wariness
+    cdef public double settling, held_at, calm, absences, wariness
     cdef public bint held, is_stale, is_astray
 
     cpdef bint is_warm(self) noexcept
     cdef bint look(self, double time) noexcept
     cdef void relate(self, double expected) noexcept
-    cdef bint conclude(self, double time) noexcept
+    cdef bint conclude(self) noexcept
+    cdef double held_for(self) noexcept
     cdef double deviations(self) noexcept
     cdef bint should_move(self, double time) noexcept
     cdef bint repeats_itself(self) noexcept

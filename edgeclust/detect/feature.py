@@ -25,13 +25,14 @@ LONGEST_MEMORY = 20000.0  # readings, of the mean and variance
 WARINESS = 0.32  # how much wider margins are after an incident, so that a restless spell is not many
 WARINESS_FADE = 0.11
 FEW_MOVES = 15.0  # a repeated value is no fresh evidence: after only so many changes, margins are double
-DAILY_SLACK = 0.37  # of the scale: the least spread that an hour is taken to have
+DAILY_SLACK = 0.26  # of the scale: the least spread that an hour is taken to have
 
 CALM_LEVEL = 0.6
-CALM_READINGS = 4.0
+CALM_READINGS = 5.0
 CALM_BLOCKS = 0.02  # about ten minutes, for a device that is some days old
 UNEASY_BLOCKS = 0.1  # while still past its record, as a slow drift is between its peaks
 SETTLING_BLOCKS = 4.0  # for the network to learn a new feature, or an accepted change
+HEADROOM = 0.3  # an accepted change may go on by this share, as a dead freezer goes on warming
 COARSE = 1.5  # a typical step, in last digits, under which a sensor may well rest on one
 
 
@@ -57,6 +58,7 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     held: bool
     held_at: float
     calm: float
+    absences: float
 
 
 class Feature:
@@ -78,7 +80,7 @@ class Feature:
         self.settling = SETTLING_BLOCKS
         self.readings = self.mean = self.variance = self.grain = self.noise = self.scale = 0.0
         self.progress = self.block_readings = self.block_noise = self.block_scale = self.waiting_scale = 0.0
-        self.level = self.usual_spread = self.held_at = self.calm = self.wariness = 0.0
+        self.level = self.usual_spread = self.held_at = self.calm = self.absences = self.wariness = 0.0
         self.held = self.is_stale = self.is_astray = False
 
     def is_warm(self) -> bool:
@@ -123,15 +125,19 @@ class Feature:
         else:
             self._see(RELATION, self.course.blend_misfit(self.value - expected))
 
-    def conclude(self, time: float) -> bool:
+    def conclude(self) -> bool:
         """Holds, releases or learns. True if a block ended."""
         if self.held:
             self._wait_for_calm()
         elif self.level >= 1.0:
-            self.held, self.held_at, self.calm = True, time, 0.0
+            self.held, self.held_at, self.calm, self.absences = True, self.course.watched, 0.0, 0.0
         else:
             return self._learn()
         return False
+
+    def held_for(self) -> float:
+        """Seconds, but for those in which nothing was heard."""
+        return self.course.watched - self.held_at
 
     def deviations(self) -> float:
         """The square of the value's distance from the mean, in deviations."""
@@ -157,9 +163,11 @@ class Feature:
         for view in range(RELATION):
             self.bands.accept(self.first + view)
         self.course.catch_up()
-        self.bands.cover(self.first + SLOW, self.course.slow, self.course.slow)
-        for view in (VALUE, SLOW):  # or the move would be taken for wander
-            self.bands.recentre(self.first + view, self.course.slow)
+        level = self.course.slow
+        ahead = level + HEADROOM * (level - self.bands.centre(self.first))
+        for view in (VALUE, SLOW):
+            self.bands.cover(self.first + view, min(level, ahead), max(level, ahead))
+            self.bands.recentre(self.first + view, level)  # or the move would be taken for wander
         self.bands.reset(self.first + RELATION)
         self.settling = SETTLING_BLOCKS
         self._release()

@@ -120,7 +120,7 @@ class Judge:
                     judged += 1
                     squares += feature.deviations()
                     self.level = max(self.level, feature.level)
-                if feature.conclude(time):
+                if feature.conclude():
                     self._after_block(column, feature)
             self.held = self.held or feature.held
         self.warm = self.warm or judged > 0

@@ -4,7 +4,8 @@ from edgeclust.detect.bands cimport Bands
 from edgeclust.detect.views cimport View
 
 cdef double TINY, MOST_WANDER, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT, MODEL_SLACK, QUIETENING
-cdef Py_ssize_t NOISE, RELATION
+cdef double SWING
+cdef Py_ssize_t DRIFT, TREND, NOISE, RELATION
 cdef tuple VIEWS
 
 @cython.locals(view=View, number=Py_ssize_t, is_modelled=bint)

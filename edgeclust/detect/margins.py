@@ -3,14 +3,14 @@
 from cython.cimports.libc.math import fabs
 
 from edgeclust.detect.bands import Bands
-from edgeclust.detect.views import NOISE, RELATION, VIEWS
+from edgeclust.detect.views import DRIFT, NOISE, RELATION, TREND, VIEWS
 
 TINY = 1e-30
 DAY = 86400.0
 
 # Margins are wider by these, over the number of blocks that a band has seen.
 YOUTH = 7.2
-FIRST_DAY = 6.1
+FIRST_DAY = 12.0
 WANDERING_YOUTH = 25.0
 
 # A feature wanders if its mean does so by this many typical steps. In its first day less is suspicious.
@@ -18,6 +18,7 @@ WANDERS_AT = 2.9
 EARLY_AT = 0.43
 
 MOST_WANDER = 0.6  # of the scale, which forgets a past upheaval sooner
+SWING = 0.6  # of the scale: for the slow means, the length of a spell matters more than the steps in it
 MODEL_SLACK = 0.097  # of the feature's scale, since a model's nodes are only so fine
 QUIETENING = 0.75  # how much of its least noise a feature may lose
 
@@ -39,7 +40,8 @@ def set_margins(
         is_modelled = number >= RELATION  # what a model explains is no wander
         wander = bands.wander(band) if is_modelled else min(bands.wander(first), MOST_WANDER * scale)
         share = young * view.span + roaming * view.roam
-        fixed = young * view.noise * noise + (roaming * view.wander + unproven * view.early) * wander
+        step = max(noise, SWING * scale * (1.0 - wandering)) if DRIFT <= number <= TREND else noise
+        fixed = young * view.noise * step + (roaming * view.wander + unproven * view.early) * wander
         if is_modelled:
             fixed += MODEL_SLACK * scale
         centre, low = bands.centre(band), bands.low(band)

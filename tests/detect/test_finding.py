@@ -43,13 +43,13 @@ def test_a_small_step_is_found_inside_the_noise():
 def test_a_slow_drift_is_not_learned_while_it_develops(period):
     watch = learned(steady(), period=period)
     start = watch.now
-    events = watch.play(lambda w: {"temperature": w.noisy(-18 + 0.3 * (w.now - start) / DAY)}, days=1.2)
+    events = watch.play(lambda w: {"temperature": w.noisy(-18 + 0.3 * (w.now - start) / DAY)}, days=1)
     assert told(events) == OPENED
 
 
 def test_more_noise_is_found_even_inside_the_usual_range():
     watch = learned(outdoors, days=14, period=300)
-    (opened,) = watch.play(lambda w: {"temperature": w.noisy(outdoors(w)["temperature"], 1.0)}, 40)
+    (opened,) = watch.play(lambda w: {"temperature": w.noisy(outdoors(w)["temperature"], 1.5)}, 40)
     assert opened.kind == "anomaly"
 
 

@@ -29,11 +29,18 @@ def test_a_lasting_change_is_accepted_in_time_and_never_recovered(days, accept_a
     assert sorted(round(mode.center[0]) for mode in watch.detector.modes()) == [-18, 4]
 
 
+def test_time_in_which_nothing_was_heard_does_not_count_toward_acceptance():
+    watch = learned(steady(), silent_after=0)
+    events = watch.play(steady(4.0), 10)
+    watch.now += 3 * DAY
+    assert told(events + watch.play(steady(4.0), 10) + watch.play(steady(), 300)) == RECOVERED
+
+
 def test_a_freezer_that_warms_for_days_is_never_called_well():
     watch = learned(steady())
     start = watch.now
     events = watch.play(lambda w: {"temperature": w.noisy(20 - 38 * 0.1 ** ((w.now - start) / DAY))}, days=9)
-    assert {event.reason for event in events if event.state == "closed"} == {"accepted"}
+    assert told(events) == ACCEPTED
 
 
 def test_an_accepted_relation_becomes_a_mode_and_other_faults_are_still_found():
@@ -67,7 +74,7 @@ def test_a_routine_stops_alarming_after_three_times(period, every):
 
 def test_a_routine_of_usual_values_in_a_new_company_is_learned_too():
     def priming(watch):
-        return pump(watch, dry=watch.now % DAY < 600)
+        return pump(watch, dry=watch.step % (31 * 46) < 10)
 
     watch = learned(pump)
     assert told(watch.play(priming, days=5))[:4] == 2 * RECOVERED

@@ -18,7 +18,7 @@ ALGORITHMS = ["both", "sncstream", "dgstream"]
 
 def troubled(watch):
     values = pump(
-        watch, dry=1500 < watch.step < 1530, heat=30 * (watch.step % 700 > 680 or watch.step > 2500)
+        watch, dry=1500 < watch.step < 1530, heat=90 if watch.step > 2500 else 30 * (watch.step % 700 > 680)
     )
     return values | (
         {"late": 1.0 if 1000 < watch.step < 1200 else watch.noisy(1)} if watch.step > 400 else {}
