@@ -1,5 +1,8 @@
 """What is particular to each algorithm."""
 
+import doctest
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -76,3 +79,9 @@ def test_a_given_eps_runs_plain_dbscan():
 def test_the_state_of_one_is_refused_by_the_other():
     with pytest.raises(ValueError, match="not a saved DGStream"):
         DGStream.restore(trained(SNCStream, blobs(30)).save())
+
+
+def test_the_manuals_example():
+    results = doctest.testfile(str(Path(__file__).parents[2] / "docs/clustering.md"), module_relative=False)
+    assert results.attempted > 0
+    assert results.failed == 0

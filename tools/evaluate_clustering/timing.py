@@ -48,8 +48,10 @@ def speed(_):
 def endurance(_):
     def row(kind):
         model, cells = kind(half_life=HALF_LIFE), []
+        points = rbf(5, length=LAP)[0]  # the same each lap, since time depends on where the clusters lie
+        model.learn_many(points[:1000])
+        model.clusters()  # from now on each new node also looks for an id to inherit
         for lap in range(1, 101):
-            points = rbf(5, lap, LAP)[0]
             began = time.process_time()
             model.learn_many(points)
             spent = (time.process_time() - began) / LAP * 1e6
