@@ -15,8 +15,8 @@ from unittest import SkipTest
 import msgspec
 
 from edgeclust.errors import EdgeclustError
-from edgeclust.runtime.broker import HOST, PrivateBroker, free_port
-from edgeclust.runtime.visitor import BrokerError, Visitor
+from edgeclust.runtime.mqtt.broker import HOST, PrivateBroker, free_port
+from edgeclust.runtime.mqtt.visitor import BrokerError, Visitor
 from edgeclust.settings.links import LinkSettings
 
 NODE = "shed"

@@ -8,7 +8,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from edgeclust.runtime.store import FILE_NAME, FORMAT
+from edgeclust.runtime.state.store import FILE_NAME, FORMAT
 from tests.rig import LEARNED, NODE, Site, freezer, thaw, wait_for
 
 STORES = Path(__file__).parents[1] / "tests/runtime/stores"

@@ -17,8 +17,8 @@ import msgspec
 from edgeclust import __version__
 from edgeclust.records.messages import Publication
 from edgeclust.records.status import Status
-from edgeclust.runtime.broker import PrivateBroker
-from edgeclust.runtime.visitor import Visitor
+from edgeclust.runtime.mqtt.broker import PrivateBroker
+from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.links import LinkSettings
 from edgeclust.wire.codec import summary_publication
 from edgeclust.wire.topics import topic

@@ -10,7 +10,7 @@ from edgeclust.cli.remote_options import add_remote_options, reach_nodes
 from edgeclust.cli.terminal import cell, console
 from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.records.control import MAX_MUTE_DAYS, Description, Listing, Outcome, Request
-from edgeclust.runtime.operator import Operator
+from edgeclust.runtime.remote.operator import Operator
 from edgeclust.text import UNITS
 
 PATTERN = "a device, in which * stands for any text"

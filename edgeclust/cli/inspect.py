@@ -20,8 +20,8 @@ from edgeclust.ingest import limits, reasons
 from edgeclust.ingest.ingest import Ingest
 from edgeclust.ingest.survey import MAX_TOPICS, Seen, Skipped, Survey, values_of
 from edgeclust.records.messages import Reading
-from edgeclust.runtime.filters import covers
-from edgeclust.runtime.visitor import BrokerError
+from edgeclust.runtime.mqtt.filters import covers
+from edgeclust.runtime.mqtt.visitor import BrokerError
 from edgeclust.settings.links import BrokerSettings
 from edgeclust.settings.schema import Settings
 from edgeclust.text import duration, number

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from edgeclust.cli.terminal import cell, console
 from edgeclust.records.messages import Message
-from edgeclust.runtime.visitor import Visitor
+from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.links import BrokerSettings
 from edgeclust.text import duration
 

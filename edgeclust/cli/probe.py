@@ -7,8 +7,8 @@ from typing import Literal
 from edgeclust.cli.terminal import cell, console
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.messages import Publication
+from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.runtime.secrets import read_key
-from edgeclust.runtime.visitor import Visitor
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import ROOT, topic
 

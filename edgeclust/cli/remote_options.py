@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from edgeclust.cli.options import add_settings, load_settings
 from edgeclust.errors import UsageError
-from edgeclust.runtime.operator import FILTERS, Operator
+from edgeclust.runtime.mqtt.visitor import Visitor
+from edgeclust.runtime.remote.operator import FILTERS, Operator
 from edgeclust.runtime.secrets import read_key
-from edgeclust.runtime.visitor import Visitor
 
 
 def add_remote_options(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from edgeclust.cli.output import STDOUT, writing
 from edgeclust.errors import UsageError
 from edgeclust.report.devices import node_page
 from edgeclust.runtime.local import node_detail
-from edgeclust.runtime.state_dir import state_dir
+from edgeclust.runtime.state.state_dir import state_dir
 from edgeclust.text import printable
 
 

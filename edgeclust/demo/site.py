@@ -13,8 +13,8 @@ from typing import NamedTuple
 import tomli_w
 
 from edgeclust.errors import EdgeclustError
-from edgeclust.runtime.broker import HOST, PrivateBroker, find_mosquitto, free_port
-from edgeclust.runtime.visitor import Visitor
+from edgeclust.runtime.mqtt.broker import HOST, PrivateBroker, find_mosquitto, free_port
+from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.load import Table, build
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic

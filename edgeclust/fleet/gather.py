@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from edgeclust.fleet.census import Census
-from edgeclust.runtime.visitor import BrokerError, Visitor
+from edgeclust.runtime.mqtt.visitor import BrokerError, Visitor
 from edgeclust.settings.links import LinkSettings
 from edgeclust.wire.topics import topic
 

@@ -18,18 +18,18 @@ from edgeclust.engine.engine import Engine
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.events import Event
 from edgeclust.records.messages import Publication
-from edgeclust.runtime import state_dir
-from edgeclust.runtime.control import Control
 from edgeclust.runtime.health import Health
 from edgeclust.runtime.intake import Intake
-from edgeclust.runtime.keeper import Keeper, restore
-from edgeclust.runtime.link import Link, check_files
 from edgeclust.runtime.logs import setup_logging
 from edgeclust.runtime.memory import Ceiling
-from edgeclust.runtime.outbox import Outbox
+from edgeclust.runtime.mqtt.link import Link, check_files
+from edgeclust.runtime.mqtt.reader import Receipts
 from edgeclust.runtime.post import Post, is_passing
-from edgeclust.runtime.reader import Receipts
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.remote.control import Control
+from edgeclust.runtime.state import state_dir
+from edgeclust.runtime.state.keeper import Keeper, restore
+from edgeclust.runtime.state.outbox import Outbox
+from edgeclust.runtime.state.store import Store
 from edgeclust.runtime.systemd import Service
 from edgeclust.runtime.uplink import Uplink
 from edgeclust.runtime.waiter import Waiter, pause

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from edgeclust.engine.engine import READINGS_WORTH_SAVING, Engine
 from edgeclust.records.events import Event
 from edgeclust.records.messages import Message, Publication
-from edgeclust.runtime.outbox import Outbox
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.outbox import Outbox
+from edgeclust.runtime.state.store import Store
 from edgeclust.settings.daemon import HomeAssistantSettings
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.home_assistant import HomeAssistant

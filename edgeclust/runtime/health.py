@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from edgeclust import __version__, is_compiled
 from edgeclust.engine.engine import Engine
 from edgeclust.records.status import MAX_LISTED_INCIDENTS, LinkState, NodeView, OpenIncident, Status
-from edgeclust.runtime.control import Control
 from edgeclust.runtime.intake import Intake
-from edgeclust.runtime.keeper import Keeper
-from edgeclust.runtime.link import Link
 from edgeclust.runtime.memory import MIB, Ceiling
+from edgeclust.runtime.mqtt.link import Link
+from edgeclust.runtime.remote.control import Control
+from edgeclust.runtime.state.keeper import Keeper
 from edgeclust.runtime.uplink import Uplink, status_publication
 
 STATUS_DELAY = 2.0  # after a change that should not wait for the next regular status

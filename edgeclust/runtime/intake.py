@@ -3,10 +3,10 @@
 import math
 
 from edgeclust.records.messages import Message
-from edgeclust.runtime.filters import Coverage
-from edgeclust.runtime.link import Link
-from edgeclust.runtime.reader import WINDOW
-from edgeclust.runtime.session import Identity, Subscription
+from edgeclust.runtime.mqtt.filters import Coverage
+from edgeclust.runtime.mqtt.link import Link
+from edgeclust.runtime.mqtt.reader import WINDOW
+from edgeclust.runtime.mqtt.session import Identity, Subscription
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
 

@@ -13,9 +13,9 @@ from edgeclust.engine.engine import Engine
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.status import NodeDetail, NodeView, Status
 from edgeclust.runtime.health import engine_status
-from edgeclust.runtime.keeper import restore
-from edgeclust.runtime.state_dir import InUseError, lock, opened, state_dir
-from edgeclust.runtime.store import FILE_NAME, Store
+from edgeclust.runtime.state.keeper import restore
+from edgeclust.runtime.state.state_dir import InUseError, lock, opened, state_dir
+from edgeclust.runtime.state.store import FILE_NAME, Store
 from edgeclust.runtime.window import BRIEF, WHOLE, Part, address, parts
 from edgeclust.settings.schema import Settings
 

@@ -8,8 +8,8 @@ from edgeclust.engine.engine import Engine
 from edgeclust.records.events import Event
 from edgeclust.runtime.clock import Clock
 from edgeclust.runtime.discovery import Discovery
-from edgeclust.runtime.outbox import Outbox
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.outbox import Outbox
+from edgeclust.runtime.state.store import Store
 from edgeclust.wire.codec import event_publication, summary_publication, summary_removal
 
 log = logging.getLogger(__name__)

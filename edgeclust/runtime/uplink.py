@@ -10,9 +10,9 @@ import msgspec
 from edgeclust.records.messages import Message, Publication
 from edgeclust.records.status import Status
 from edgeclust.runtime.allowance import Allowance
-from edgeclust.runtime.link import Link
-from edgeclust.runtime.outbox import Letter, Outbox
-from edgeclust.runtime.session import TOO_LARGE, Identity, Session, Subscription
+from edgeclust.runtime.mqtt.link import Link
+from edgeclust.runtime.mqtt.session import TOO_LARGE, Identity, Session, Subscription
+from edgeclust.runtime.state.outbox import Letter, Outbox
 from edgeclust.runtime.waiter import pause
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic

@@ -15,7 +15,7 @@ from edgeclust.engine.engine import Engine
 from edgeclust.records.events import Incident
 from edgeclust.records.status import NodeView
 from edgeclust.records.views import DeviceDetail, DeviceState
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.store import Store
 
 log = logging.getLogger(__name__)
 

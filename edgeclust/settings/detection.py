@@ -69,7 +69,9 @@ class DeviceSettings(Section, frozen=True):
     features: Annotated[
         Patterns | None, Meta(description='Learn only these features, such as ["temperature", "power*"].')
     ] = None
-    ignore: Annotated[Patterns | None, Meta(description='Leave out these features, such as ["fan_*"].')] = None
+    ignore: Annotated[Patterns | None, Meta(description='Leave out these features, such as ["fan_*"].')] = (
+        None
+    )
     limits: Annotated[
         dict[str, Limit],
         Meta(

@@ -5,7 +5,7 @@ import random
 
 from edgeclust.engine.engine import Engine
 from edgeclust.records.messages import Message
-from edgeclust.runtime.control import Control
+from edgeclust.runtime.remote.control import Control
 from edgeclust.settings.load import build
 from edgeclust.wire.signing import sign
 

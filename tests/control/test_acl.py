@@ -6,7 +6,7 @@ import pytest
 
 from edgeclust.cli.main import main
 from edgeclust.records.messages import Publication
-from edgeclust.runtime.visitor import DeniedError, Visitor
+from edgeclust.runtime.mqtt.visitor import DeniedError, Visitor
 from tests.rig import freezers, thaw, wait_for
 
 ACL = (Path(__file__).parents[2] / "config/mosquitto.acl").read_text()

@@ -8,7 +8,7 @@ from paho.mqtt.client import topic_matches_sub
 
 from edgeclust.detect.policy import policy_for
 from edgeclust.records.control import MAX_VERSION
-from edgeclust.runtime.filters import covers
+from edgeclust.runtime.mqtt.filters import covers
 from edgeclust.settings.load import as_table
 from edgeclust.settings.overlay import REMOTE_KEYS
 from tests.control.bench import Bench, Shelf, local, sensitivity

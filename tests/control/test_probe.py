@@ -4,7 +4,7 @@ import pytest
 
 from edgeclust.cli import probe
 from edgeclust.cli.main import main
-from edgeclust.runtime.broker import HOST, free_port
+from edgeclust.runtime.mqtt.broker import HOST, free_port
 
 ACL = "user shed\ntopic readwrite edgeclust/shed/#\ntopic read site/#\n"
 

@@ -12,7 +12,7 @@ import pytest
 from edgeclust.ingest import limits, reasons
 from edgeclust.ingest.numbers import number, row
 from edgeclust.ingest.patterns import TopicPattern
-from edgeclust.runtime.filters import covers
+from edgeclust.runtime.mqtt.filters import covers
 from tests.ingest.site import START, Site
 from tests.ingest.test_cases import CASES, load
 

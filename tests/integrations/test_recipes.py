@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from edgeclust.runtime.broker import HOST, free_port
+from edgeclust.runtime.mqtt.broker import HOST, free_port
 from tests.fleet.freezers import coolers, published
 from tests.rig import COMMAND, freezers, thaw, wait_for
 

@@ -4,7 +4,7 @@ import socket
 import threading
 from contextlib import suppress
 
-from edgeclust.runtime.broker import HOST
+from edgeclust.runtime.mqtt.broker import HOST
 
 
 class Proxy:

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from edgeclust.runtime.broker import HOST, free_port
 from edgeclust.runtime.local import node_detail, node_view
+from edgeclust.runtime.mqtt.broker import HOST, free_port
 from edgeclust.settings.load import build
 from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, thaw, wait_for
 

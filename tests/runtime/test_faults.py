@@ -14,7 +14,7 @@ import pytest
 from tests.rig import COMMAND, LEARNED, freezers, patched, thaw, wait_for
 
 YEAR = 365 * 86400
-QUICK_RETRY = patched("from edgeclust.runtime import keeper; keeper.RETRY_DELAY = 0.1")
+QUICK_RETRY = patched("from edgeclust.runtime.state import keeper; keeper.RETRY_DELAY = 0.1")
 FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 
 

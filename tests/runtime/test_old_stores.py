@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from edgeclust.runtime.local import node_detail
-from edgeclust.runtime.store import FILE_NAME, FORMAT
+from edgeclust.runtime.state.store import FILE_NAME, FORMAT
 from edgeclust.settings.load import build
 from tests.rig import LEARNED, NODE, freezer, thaw, wait_for
 from tools.make_store_fixture import RULES

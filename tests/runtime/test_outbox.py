@@ -5,8 +5,8 @@ import time
 import pytest
 
 from edgeclust.records.messages import Publication
-from edgeclust.runtime.outbox import RANKS, Letter, Outbox
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.outbox import RANKS, Letter, Outbox
+from edgeclust.runtime.state.store import Store
 from edgeclust.runtime.uplink import BURST, PER_SECOND
 from tests.rig import LEARNED, NODE, freezers, patched, thaw, wait_for
 

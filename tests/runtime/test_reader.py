@@ -11,11 +11,11 @@ from paho.mqtt import client as paho
 from wsproto.events import AcceptConnection, BytesMessage, Ping
 
 from edgeclust.ingest.limits import MAX_PAYLOAD
-from edgeclust.runtime.reader import ProtocolError, Reader, Receipts
-from edgeclust.runtime.session import Identity, Session
-from edgeclust.runtime.stream import Stream, tls_context
-from edgeclust.runtime.tls import Tls
-from edgeclust.runtime.websocket import WebSocket
+from edgeclust.runtime.mqtt.reader import ProtocolError, Reader, Receipts
+from edgeclust.runtime.mqtt.session import Identity, Session
+from edgeclust.runtime.mqtt.stream import Stream, tls_context
+from edgeclust.runtime.mqtt.tls import Tls
+from edgeclust.runtime.mqtt.websocket import WebSocket
 from edgeclust.settings.addresses import parse_url
 from edgeclust.settings.links import LinkSettings
 from tests.rig import Site, packet, prefixed, publish_packet

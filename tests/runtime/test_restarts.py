@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from edgeclust.runtime.store import FILE_NAME
+from edgeclust.runtime.state.store import FILE_NAME
 from tests.rig import LEARNED, PATIENCE, freezer, freezers, thaw, wait_for
 from tests.runtime.proxy import Proxy
 

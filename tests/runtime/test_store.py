@@ -11,9 +11,9 @@ import pytest
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.events import Event, Incident, Trace
 from edgeclust.records.messages import Message
-from edgeclust.runtime.keeper import Keeper, restore
-from edgeclust.runtime.outbox import Outbox
-from edgeclust.runtime.store import FILE_NAME, MAX_INCIDENTS, UNWRITTEN_HISTORY_BYTES, Store
+from edgeclust.runtime.state.keeper import Keeper, restore
+from edgeclust.runtime.state.outbox import Outbox
+from edgeclust.runtime.state.store import FILE_NAME, MAX_INCIDENTS, UNWRITTEN_HISTORY_BYTES, Store
 from tests.engine.pumps import LEARNED, at, fever, new_engine, traffic, trained
 from tools.sample_payloads import PERIOD, START, sparkplug
 
@@ -33,7 +33,7 @@ def keeper_of(engine, store):
 def test_commits_survive_one_crash_after_another(tmp_path):
     script = """if True:
         import os, pathlib, sys
-        from edgeclust.runtime.store import Store
+        from edgeclust.runtime.state.store import Store
         store = Store(pathlib.Path(sys.argv[1]))
         store.put("count", store.get("count") + b"+")
         store.commit()

@@ -5,8 +5,8 @@ import pytest
 from edgeclust.errors import UsageError
 from edgeclust.ingest.limits import MAX_PAYLOAD
 from edgeclust.records.messages import Publication
-from edgeclust.runtime.broker import free_port
-from edgeclust.runtime.visitor import BrokerError, DeniedError, Visitor
+from edgeclust.runtime.mqtt.broker import free_port
+from edgeclust.runtime.mqtt.visitor import BrokerError, DeniedError, Visitor
 from edgeclust.settings.links import LinkSettings
 from tests.rig import Site, wait_for
 

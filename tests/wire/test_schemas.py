@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
 from edgeclust.cli.main import main
-from edgeclust.runtime.filters import covers
+from edgeclust.runtime.mqtt.filters import covers
 from edgeclust.wire.schemas import MESSAGES, schema
 from tests.rig import NODE, freezers, thaw, wait_for
 

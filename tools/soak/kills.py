@@ -9,7 +9,7 @@ from pathlib import Path
 
 from paho.mqtt import client as paho
 
-from edgeclust.runtime.broker import HOST
+from edgeclust.runtime.mqtt.broker import HOST
 from tests.rig import LEARNED, NODE, Broker, Site, freezer, wait_for
 
 COUNT = 200

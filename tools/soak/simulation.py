@@ -11,12 +11,12 @@ import psutil
 from edgeclust.engine.engine import Engine
 from edgeclust.records.messages import Message, Publication
 from edgeclust.runtime.health import engine_status
-from edgeclust.runtime.keeper import LAZY_DELAY, Keeper, restore
 from edgeclust.runtime.memory import Ceiling
-from edgeclust.runtime.outbox import RANKS, Outbox
+from edgeclust.runtime.mqtt.reader import Receipts
 from edgeclust.runtime.post import Post
-from edgeclust.runtime.reader import Receipts
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.keeper import LAZY_DELAY, Keeper, restore
+from edgeclust.runtime.state.outbox import RANKS, Outbox
+from edgeclust.runtime.state.store import Store
 from edgeclust.runtime.uplink import status_publication
 from edgeclust.settings.load import build
 

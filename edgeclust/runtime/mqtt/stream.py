@@ -5,8 +5,8 @@ import ssl
 from typing import Protocol
 
 from edgeclust.errors import UsageError
+from edgeclust.runtime.mqtt.tls import Tls
 from edgeclust.runtime.secrets import secret_path
-from edgeclust.runtime.tls import Tls
 from edgeclust.settings.addresses import parse_url
 from edgeclust.settings.links import LinkSettings
 
@@ -65,7 +65,7 @@ def open_stream(link: LinkSettings) -> Stream:
     address = parse_url(link.url)
     layers: list[Layer] = [Tls(tls_context(link), address.host)] if address.tls else []
     if address.websocket_path:
-        from edgeclust.runtime.websocket import WebSocket  # 1 MB that most boxes never need
+        from edgeclust.runtime.mqtt.websocket import WebSocket  # 1 MB that most boxes never need
 
         layers.append(WebSocket(address))
     sock = socket.create_connection((address.host, address.port), CONNECT_TIMEOUT)

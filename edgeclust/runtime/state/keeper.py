@@ -10,8 +10,8 @@ from msgspec import msgpack
 
 from edgeclust.engine.engine import Engine
 from edgeclust.runtime.clock import Clock, Moment
-from edgeclust.runtime.outbox import Outbox
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.outbox import Outbox
+from edgeclust.runtime.state.store import Store
 
 log = logging.getLogger(__name__)
 

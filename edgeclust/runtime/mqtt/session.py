@@ -10,9 +10,9 @@ from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from edgeclust.records.messages import Message, Publication
-from edgeclust.runtime.reader import WINDOW, ProtocolError, Reader, Receipts
+from edgeclust.runtime.mqtt.reader import WINDOW, ProtocolError, Reader, Receipts
+from edgeclust.runtime.mqtt.stream import Stream
 from edgeclust.runtime.secrets import read_secret
-from edgeclust.runtime.stream import Stream
 from edgeclust.settings.links import LinkSettings
 
 SESSION_EXPIRY = 7 * 86400

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct, msgpack
 
 from edgeclust.records.messages import Publication
-from edgeclust.runtime.store import Store
+from edgeclust.runtime.state.store import Store
 
 Rank = Literal["updates", "notices", "incidents"]  # in the order that they are dropped
 RANKS: tuple[Rank, ...] = get_args(Rank)

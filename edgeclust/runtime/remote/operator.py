@@ -13,7 +13,7 @@ from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.records.control import MAX_VERSION, Desired, Heading, Reported, Request, Response, Revision
 from edgeclust.records.messages import Publication
 from edgeclust.records.status import Status
-from edgeclust.runtime.visitor import Visitor
+from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.load import Table
 from edgeclust.settings.spelling import suggestion
 from edgeclust.wire.lenient import decode_or_none

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.messages import Message, Publication
-from edgeclust.runtime.diagnosis import diagnose
-from edgeclust.runtime.filters import Coverage
-from edgeclust.runtime.reader import Receipts
-from edgeclust.runtime.session import Identity, Session, Subscription
-from edgeclust.runtime.stream import CONNECT_TIMEOUT, open_stream
+from edgeclust.runtime.mqtt.diagnosis import diagnose
+from edgeclust.runtime.mqtt.filters import Coverage
+from edgeclust.runtime.mqtt.reader import Receipts
+from edgeclust.runtime.mqtt.session import Identity, Session, Subscription
+from edgeclust.runtime.mqtt.stream import CONNECT_TIMEOUT, open_stream
 from edgeclust.settings.links import LinkSettings
 
 LONGEST_WAIT = 1.0

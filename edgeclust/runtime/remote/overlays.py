@@ -9,7 +9,7 @@ import msgspec
 from edgeclust.errors import UsageError
 from edgeclust.records.control import Desired, Heading, Reported, Revision
 from edgeclust.records.events import Incident
-from edgeclust.runtime.filters import covers
+from edgeclust.runtime.mqtt.filters import covers
 from edgeclust.settings.load import Table, as_table
 from edgeclust.settings.overlay import lay_over
 from edgeclust.settings.schema import Settings

@@ -11,8 +11,8 @@ from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.records.control import MAX_CONTROL_BYTES, Call, Desired, Heading, Reported, Request, Response
 from edgeclust.records.messages import Message, Publication
 from edgeclust.runtime.allowance import Allowance
-from edgeclust.runtime.overlays import Overlays, Shelf
-from edgeclust.runtime.requests import Errand, carry_out
+from edgeclust.runtime.remote.overlays import Overlays, Shelf
+from edgeclust.runtime.remote.requests import Errand, carry_out
 from edgeclust.runtime.secrets import read_key
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.lenient import decode_or_none

@@ -4,8 +4,8 @@ import socket
 import ssl
 
 from edgeclust.errors import EdgeclustError
-from edgeclust.runtime.reader import ProtocolError
-from edgeclust.runtime.session import RefusedError
+from edgeclust.runtime.mqtt.reader import ProtocolError
+from edgeclust.runtime.mqtt.session import RefusedError
 from edgeclust.settings.addresses import parse_url
 from edgeclust.settings.links import LinkSettings
 

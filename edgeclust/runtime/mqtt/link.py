@@ -12,12 +12,12 @@ from msgspec import json
 
 from edgeclust.errors import EdgeclustError
 from edgeclust.records.messages import Message
-from edgeclust.runtime.diagnosis import diagnose
-from edgeclust.runtime.reader import Receipts
+from edgeclust.runtime.mqtt.diagnosis import diagnose
+from edgeclust.runtime.mqtt.reader import Receipts
+from edgeclust.runtime.mqtt.session import Identity, Session, Subscription
+from edgeclust.runtime.mqtt.stream import CONNECT_TIMEOUT, Stream, open_stream, tls_context
 from edgeclust.runtime.secrets import read_secret
-from edgeclust.runtime.session import Identity, Session, Subscription
-from edgeclust.runtime.store import Store
-from edgeclust.runtime.stream import CONNECT_TIMEOUT, Stream, open_stream, tls_context
+from edgeclust.runtime.state.store import Store
 from edgeclust.settings.addresses import parse_url
 from edgeclust.settings.links import LinkSettings
 
