@@ -98,7 +98,7 @@ def _check_plot(path: Path, labels: Path | None) -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        raise EdgeclustError("--plot needs matplotlib: pip install 'edgeclust[plot]'") from None
+        raise EdgeclustError("--plot needs matplotlib: pip install matplotlib") from None
 
 
 def _count(text: str) -> int:

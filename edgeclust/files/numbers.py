@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 
+LARGEST = 1e300  # beyond it a difference overflows; loggers write such numbers for "no value"
 STATES = {"on": 1.0, "off": 0.0, "true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "open": 1.0, "closed": 0.0}
 BLANK = re.compile(
     r"|[-–?.\u2014]+|#.*|[-+]?(nan|inf|infinity)|n/?a|null|none|nil|\\n|missing|unknown|unavailable", re.I
@@ -82,7 +83,7 @@ def parse_numbers(cells: Sequence[str], mark: str, unit: str = "") -> Floats:
     except ValueError:
         known = {cell: parse_number(cell, mark, unit) for cell in set(cells)}
         values = np.array([known[cell] for cell in cells], np.float64)
-    values[np.isinf(values)] = nan
+    values[np.abs(values) > LARGEST] = nan
     return values
 
 

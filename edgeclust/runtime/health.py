@@ -93,7 +93,7 @@ class Health:
             engine_status(self.engine, "online", now),
             settings_version=self.control.version,
             uptime=int(now - self.started),
-            memory_mb=round(self.ceiling.resident() / MIB, 1),
+            memory_mb=round(self.ceiling.resident / MIB, 1),
             outbox=len(self.uplink.outbox),
             dropped=dict(self.uplink.outbox.dropped),
             problems=self._find_problems(now),

@@ -27,7 +27,8 @@ class Ceiling:
     def __init__(self, limit_mb: int) -> None:
         self._process = psutil.Process()
         self._limit = limit_mb * MIB
-        fixed = self.resident() + RESERVE
+        self.resident = self._measure()  # as of the last check
+        fixed = self.resident + RESERVE
         free = self._limit - fixed
         if free < SMALLEST_BUDGET:
             least = math.ceil((fixed + SMALLEST_BUDGET) / MIB) + 1
@@ -38,12 +39,10 @@ class Ceiling:
         self._losses = 0
         self._lost_at = -math.inf
 
-    def resident(self) -> int:
-        return int(self._process.memory_info().rss)
-
     def enforce(self, engine: Engine, now: float) -> None:
         """Freed memory is reused but stays resident, so only further growth calls for shedding again."""
-        if (resident := self.resident()) > self._mark:
+        self.resident = resident = self._measure()
+        if resident > self._mark:
             log.warning("At %d of %d MiB, so devices get less room", resident // MIB, self._limit // MIB)
             self._mark = resident + MIB // 2
             engine.set_budget(max(int(SQUEEZE * engine.roster.used), SMALLEST_BUDGET // 2))
@@ -55,3 +54,6 @@ class Ceiling:
     def problem(self, now: float) -> str:
         recent = now - self._lost_at < SHEDDING_SHOWN
         return "memory is full, so some devices go unwatched; raise limits.memory_mb" if recent else ""
+
+    def _measure(self) -> int:
+        return int(self._process.memory_info().rss)

@@ -73,7 +73,7 @@ def test_without_matplotlib_it_names_the_extra(cluster, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     status, out = cluster(blobs(30), "--plot", "plot.png")
     assert status == 1
-    assert "edgeclust[plot]" in out
+    assert "pip install matplotlib" in out
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def run(folder: Path, rng: random.Random, days: int) -> bool:
                 pumps.round(topics + passers, step, now, faulty if step % ROUNDS_A_DAY < 6 else set()), now
             )
             box.ceiling.enforce(box.engine, now)
-        resident.append(box.ceiling.resident() / MIB)
+        resident.append(box.ceiling.resident / MIB)
         if day % 30 == 0 or day == days:
             size = sum(path.stat().st_size for path in folder.iterdir())
             print(
