@@ -18,6 +18,7 @@ cdef class Bands:
     cpdef double wander(self, Py_ssize_t band) noexcept
     cpdef double low(self, Py_ssize_t band) noexcept
     cpdef double high(self, Py_ssize_t band) noexcept
+    cdef double overshoot(self, Py_ssize_t band) noexcept
     cdef void set_margins(self, Py_ssize_t band, double below, double above) noexcept
     cdef bint recurs(self, Py_ssize_t band) noexcept
     cdef double _routine(self, Py_ssize_t edge, double centre) noexcept

@@ -66,7 +66,7 @@ class Bands:
         self.table = table
 
     def see(self, band: int, value: float) -> float:
-        """Notes a value for learning, and gives its level. NaN is no value."""
+        """Notes a value for learning, and gives its level, or 0 if it is inside. NaN is no value."""
         row = band * ROW
         self.table[row + NOW] = value
         if isnan(value):
@@ -75,6 +75,8 @@ class Bands:
         self.table[row + COUNT] += 1
         self.table[row + HIGH + LATEST] = max(self.table[row + HIGH + LATEST], value)
         self.table[row + LOW + LATEST] = max(self.table[row + LOW + LATEST], -value)
+        if -self.table[row + LOW + RECORD] <= value <= self.table[row + HIGH + RECORD]:
+            return 0.0
         return self.level(band, value)
 
     def level(self, band: int, value: float) -> float:
@@ -103,6 +105,12 @@ class Bands:
 
     def high(self, band: int) -> float:
         return self.table[band * ROW + HIGH + RECORD]
+
+    def overshoot(self, band: int) -> float:
+        """How far this block or incident has gone past either record."""
+        high, low = band * ROW + HIGH, band * ROW + LOW
+        above = self.table[high + LATEST] - self.table[high + RECORD]
+        return max(above, self.table[low + LATEST] - self.table[low + RECORD])
 
     def set_margins(self, band: int, below: float, above: float) -> None:
         self.table[band * ROW + LOW + PER_MARGIN] = 1.0 / below

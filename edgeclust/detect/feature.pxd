@@ -10,7 +10,7 @@ from edgeclust.detect.stillness cimport Stillness
 
 cdef double INF, NAN, TINY, WARM_UP, MOST_DEPARTURE, SCALE_MEMORY, LONGEST_MEMORY, WARINESS, WARINESS_FADE
 cdef double FEW_MOVES, DAILY_SLACK, CALM_LEVEL, CALM_READINGS, CALM_BLOCKS, SETTLING_BLOCKS, COARSE
-cdef double UNEASY_BLOCKS, HEADROOM
+cdef double UNEASY_BLOCKS, HEADROOM, ABSURD, BRIEF
 cdef Py_ssize_t VIEW_COUNT, VALUE, JUMP, DRIFT, SLOW, TREND, NOISE, RELATION, DAILY
 
 
@@ -26,7 +26,7 @@ cdef class Feature:
     cdef public double value, level, sensitivity, usual, usual_spread
     cdef public double readings, mean, variance, grain, noise, scale
     cdef public double progress, block_readings, block_noise, block_scale, waiting_scale
-    cdef public double settling, held_at, calm, absences, wariness
+    cdef public double settling, held_at, calm, absences, astray_readings, wariness
     cdef public bint held, is_stale, is_astray
 
     cpdef bint is_warm(self) noexcept
@@ -44,6 +44,8 @@ cdef class Feature:
     cdef double _daily(self) noexcept
     cdef inline void _see(self, Py_ssize_t view, double value) noexcept
     cdef void _wait_for_calm(self) noexcept
+    cdef bint _was_glitch(self) noexcept
+    cpdef void abandon(self) noexcept
     cdef void _recover(self) noexcept
     cdef double _width(self) noexcept
     cdef void _release(self) noexcept

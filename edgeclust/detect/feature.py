@@ -33,6 +33,8 @@ CALM_BLOCKS = 0.02  # about ten minutes, for a device that is some days old
 UNEASY_BLOCKS = 0.1  # while still past its record, as a slow drift is between its peaks
 SETTLING_BLOCKS = 4.0  # for the network to learn a new feature, or an accepted change
 HEADROOM = 0.3  # an accepted change may go on by this share, as a dead freezer goes on warming
+ABSURD = 1000.0  # times the usual range
+BRIEF = 3.0  # readings
 COARSE = 1.5  # a typical step, in last digits, under which a sensor may well rest on one
 
 
@@ -59,6 +61,7 @@ class SavedFeature(Struct, frozen=True, array_like=True):
     held_at: float
     calm: float
     absences: float
+    astray_readings: float = 0.0
 
 
 class Feature:
@@ -80,7 +83,8 @@ class Feature:
         self.settling = SETTLING_BLOCKS
         self.readings = self.mean = self.variance = self.grain = self.noise = self.scale = 0.0
         self.progress = self.block_readings = self.block_noise = self.block_scale = self.waiting_scale = 0.0
-        self.level = self.usual_spread = self.held_at = self.calm = self.absences = self.wariness = 0.0
+        self.level = self.usual_spread = self.held_at = self.calm = self.wariness = 0.0
+        self.absences = self.astray_readings = 0.0
         self.held = self.is_stale = self.is_astray = False
 
     def is_warm(self) -> bool:
@@ -123,14 +127,18 @@ class Feature:
         if isnan(expected) or self.is_astray or self.settling > 0:
             self._see(RELATION, NAN)
         else:
-            self._see(RELATION, self.course.blend_misfit(self.value - expected))
+            # How far the value is past its own record is for the other views to judge.
+            known = min(max(self.value, self.bands.low(self.first)), self.bands.high(self.first))
+            self._see(RELATION, self.course.blend_misfit(known - expected))
 
     def conclude(self) -> bool:
         """Holds, releases or learns. True if a block ended."""
         if self.held:
             self._wait_for_calm()
         elif self.level >= 1.0:
-            self.held, self.held_at, self.calm, self.absences = True, self.course.watched, 0.0, 0.0
+            self.held, self.held_at = True, self.course.watched
+            self.calm = self.absences = 0.0
+            self.astray_readings = 1.0 if self.is_astray else 0.0
         else:
             return self._learn()
         return False
@@ -228,11 +236,20 @@ class Feature:
             self.level = level
 
     def _wait_for_calm(self) -> None:
+        self.astray_readings += 1.0 if self.is_astray else 0.0
         self.calm = self.calm + 1 if self.level < CALM_LEVEL or self._is_heading_back() else 0.0
         blocks = CALM_BLOCKS if self.level <= 0 else UNEASY_BLOCKS
         spell = max(CALM_READINGS, blocks / block_share(self.readings, self.course.usual_gap))
         if self.calm >= spell * (1.0 + self.wariness):
-            self._recover()
+            if self._was_glitch():
+                self.abandon()
+            else:
+                self._recover()
+
+    def _was_glitch(self) -> bool:
+        """Brief and absurd. However often it comes it is no routine, for learning it would blind us."""
+        is_absurd = self.bands.overshoot(self.first) > ABSURD * self._width()
+        return is_absurd and self.astray_readings <= BRIEF
 
     def _recover(self) -> None:
         if self.level >= CALM_LEVEL:

@@ -20,7 +20,7 @@ from edgeclust.timeline import Timeline
 INF = float("inf")
 NAN = float("nan")
 HIGHEST_SCORE = 1e6
-LEVEL_WEIGHT = 0.5
+LEVEL_WEIGHT = 0.2
 CROWDING = 0.15
 FEATURE_BYTES = 450
 

@@ -20,6 +20,14 @@ def test_a_glitch_spoils_neither_scale_nor_history(at, length):
     assert told(watch.send(temperature=-16)) == OPENED
 
 
+def test_a_glitch_that_keeps_coming_never_blinds():
+    watch = learned(steady())
+    watch.play(
+        lambda w: {"temperature": 65535 if w.step % 500 == 1 else w.noisy(-18)}, 5000 - watch.step % 500 - 1
+    )
+    assert told(watch.send(temperature=-16)) == OPENED
+
+
 @pytest.mark.parametrize(("days", "accept_after", "hours"), [(8, DAY, 24), (8, 2 * DAY, 48), (3.5, DAY, 12)])
 def test_a_lasting_change_is_accepted_in_time_and_never_recovered(days, accept_after, hours):
     watch = learned(steady(), days=days, accept_after=accept_after)
