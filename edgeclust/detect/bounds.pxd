@@ -1,6 +1,7 @@
 cimport cython
 
-cdef double INF, CALM_READINGS, CALM_SECONDS, MOST_PATIENCE
+cdef const double CALM_READINGS, CALM_SECONDS, MOST_PATIENCE
+cdef double INF
 
 
 @cython.final

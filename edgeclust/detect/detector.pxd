@@ -5,8 +5,9 @@ from edgeclust.detect.feature cimport Feature
 from edgeclust.detect.judge cimport Judge
 from edgeclust.detect.silence cimport Silence
 
-cdef double INF, DAY, WEEK, LEAST_PATIENCE, LARGEST, STRAY_LEVEL
-cdef Py_ssize_t NO_COLUMN
+cdef const double DAY, LEAST_PATIENCE, LARGEST, STRAY_LEVEL
+cdef const Py_ssize_t NO_COLUMN
+cdef double INF, WEEK
 
 
 @cython.final

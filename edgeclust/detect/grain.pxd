@@ -1,4 +1,4 @@
-cdef double SMALL_SHARE
+cdef const double SMALL_SHARE
 
 cpdef double grain_of(double step, double value) noexcept
 cdef bint _is_whole(double number) noexcept

@@ -6,7 +6,8 @@ from edgeclust.detect.rhythm cimport Rhythm
 from edgeclust.detect.states cimport States
 from edgeclust.detect.stillness cimport Stillness
 
-cdef double INF, NAN, HIGHEST_SCORE, LEVEL_WEIGHT, CROWDING
+cdef const double HIGHEST_SCORE, LEVEL_WEIGHT, CROWDING
+cdef double INF, NAN
 
 
 @cython.final

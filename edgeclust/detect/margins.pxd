@@ -3,8 +3,8 @@ cimport cython
 from edgeclust.detect.bands cimport Bands
 from edgeclust.detect.views cimport View
 
-cdef double TINY, MOST_WANDER, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT, MODEL_SLACK, QUIETENING
-cdef double SWING
+cdef const double TINY, MOST_WANDER, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT
+cdef const double MODEL_SLACK, QUIETENING, SWING
 cdef Py_ssize_t DRIFT, TREND, NOISE, RELATION
 cdef tuple VIEWS
 

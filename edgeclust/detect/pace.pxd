@@ -1,3 +1,3 @@
-cdef double FEWEST_READINGS, SHARE_OF_LIFE, LONGEST
+cdef const double FEWEST_READINGS, SHARE_OF_LIFE, LONGEST
 
 cpdef double block_share(double readings, double gap) noexcept

@@ -4,7 +4,8 @@ from edgeclust.clustering.dgstream cimport DGStream
 from edgeclust.detect.feature cimport Feature
 from edgeclust.timeline cimport Timeline
 
-cdef double INF, NAN, HOUR, DAY, SLOT, CELL_HOURS, WEEKEND, KNOWN_AFTER, SPREADS
+cdef const double HOUR, DAY, SLOT, CELL_HOURS, WEEKEND, SPREADS
+cdef double INF, NAN, KNOWN_AFTER
 
 
 @cython.final

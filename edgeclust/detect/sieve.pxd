@@ -1,6 +1,7 @@
 cimport cython
 
-cdef double NAN, GLITCH, LONGEST_GLITCH
+cdef const double GLITCH, LONGEST_GLITCH
+cdef double NAN
 
 
 @cython.final

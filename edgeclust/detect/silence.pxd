@@ -1,7 +1,8 @@
 cimport cython
 
-cdef double INF, DAY, SAME_BURST, SHORTEST, PATIENCE, MEMORY, ROUTINE_WITHIN, NIGHT
-cdef long long FIRST_GAPS
+cdef const double DAY, SAME_BURST, SHORTEST, PATIENCE, NIGHT
+cdef const long long FIRST_GAPS
+cdef double INF, MEMORY, ROUTINE_WITHIN
 
 
 @cython.final

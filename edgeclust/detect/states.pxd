@@ -5,7 +5,8 @@ from edgeclust.clustering.nodes cimport Nodes
 from edgeclust.detect.feature cimport Feature
 from edgeclust.detect.pace cimport block_share
 
-cdef double INF, NAN, MATURITY, RADIUS, GROWTH, SHRINKAGE, WANDER_DISCOUNT, PASSING, DWELLING
+cdef const double MATURITY, RADIUS, GROWTH, SHRINKAGE, WANDER_DISCOUNT, PASSING, DWELLING
+cdef double INF, NAN
 
 
 @cython.final

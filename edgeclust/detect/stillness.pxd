@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double FADE, ODD_RUN, LIVELY, LONG_REST
+cdef const double FADE, ODD_RUN, LIVELY, LONG_REST
 
 
 @cython.final
