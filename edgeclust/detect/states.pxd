@@ -23,5 +23,7 @@ cdef class States:
     @cython.locals(feature=Feature, held=bint)
     cdef void learn(self, list features, double time, bint is_warm)
     cdef void _absorb(self, double blocks, bint measured)
-    @cython.locals(feature=Feature)
+    @cython.locals(feature=Feature, dwells=bint, column=Py_ssize_t)
     cdef bint _is_passing(self, list features) noexcept
+    @cython.locals(least=double, most=double)
+    cdef bint _is_past_all(self, Py_ssize_t column) noexcept

@@ -111,11 +111,22 @@ class States:
             self.novel = 0.0
             return False
         self.novel += 1
-        if self.novel <= PASSING and len(features) > 1:
-            for feature in features:
-                if feature.noise < DWELLING * feature.scale:
-                    return True
-        return False
+        dwells = False
+        for column in range(len(features) if self.novel <= PASSING else 0):
+            feature = features[column]
+            if self._is_past_all(column):
+                return False
+            dwells = dwells or feature.noise < DWELLING * feature.scale
+        return dwells and len(features) > 1
+
+    def _is_past_all(self, column: int) -> bool:
+        """A point that lies well past every node on an axis is not between them, however brief."""
+        nodes = self.nodes
+        least, most = INF, -INF
+        for node in range(nodes.count):
+            gap = (nodes.point[column] - nodes.centre(node, column)) * nodes.inverse_scale(column)
+            least, most = min(least, gap), max(most, gap)
+        return least <= most and max(least, -most) > 2 * self.model.radius
 
     def teach(self, values: list[float]) -> None:
         """Learns a state as established at once."""

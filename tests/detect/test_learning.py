@@ -184,6 +184,12 @@ def test_modes_are_in_real_units_and_the_present_one_is_known():
     assert watch.detector.mode() == -1
 
 
+def test_a_mode_that_lasts_one_reading_is_listed():
+    watch = Watch()
+    watch.play(lambda w: pump(w) | ({"current": w.noisy(15)} if w.step % 46 == 30 else {}), 2000)
+    assert sorted(round(mode.center[0]) for mode in watch.detector.modes()) == [0, 6, 15]
+
+
 def test_pictures_show_the_joint_states_and_each_feature_by_hour():
     joint, daily = learned(outdoors, days=14, period=600).detector.pictures()
     assert (joint.kind, daily.kind, daily.axes) == ("network", "grid", ("hour of day", "temperature"))
