@@ -17,6 +17,14 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
 
 
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "device"), counted(2000, "device")
+    ('1 device', '2,000 devices')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def duration(seconds: float) -> str:
     """The two largest units.
 

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 import tomli_w
 from rich.console import Group, RenderableType
 
-from edgeclust.cli.listing import Row, age, counted, listing
+from edgeclust.cli.listing import Row, age, listing
 from edgeclust.cli.status_screen import device_tables
 from edgeclust.cli.terminal import cell, console
 from edgeclust.records.control import Description, Listing, Outcome, Reported
 from edgeclust.records.events import Event
-from edgeclust.text import number, printable
+from edgeclust.text import counted, number, printable
 
 Answer = Listing | Description | Outcome | Reported
 

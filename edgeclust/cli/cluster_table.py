@@ -7,7 +7,7 @@ from edgeclust.cli.cluster_passes import Tally
 from edgeclust.cli.terminal import cell, console, table
 from edgeclust.clustering import Clusterer
 from edgeclust.records.summaries import Mode
-from edgeclust.text import number, printable
+from edgeclust.text import counted, number, printable
 
 LISTED = 100
 FIXED_WIDTH = 30  # of the columns before the features
@@ -54,20 +54,20 @@ def telling_axes(modes: Sequence[Mode], dimensions: int) -> list[int]:
 
 
 def _headline(model: Clusterer, dimensions: int, clusters: int, tally: Tally) -> str:
-    found = _count(clusters, "cluster") + (" at the end" if tally.every else "")
+    found = counted(clusters, "cluster") + (" at the end" if tally.every else "")
     outliers = tally.counts[-1] - tally.empty
     return (
-        f"{model.title}: {_count(tally.rows, 'row')} of {_count(dimensions, 'column')}, {found}, "
-        f"{_count(outliers, 'outlier')} ({outliers / tally.rows:.1%})"
+        f"{model.title}: {counted(tally.rows, 'row')} of {counted(dimensions, 'column')}, {found}, "
+        f"{counted(outliers, 'outlier')} ({outliers / tally.rows:.1%})"
     )
 
 
 def _remarks(modes: Sequence[Mode], dimensions: int, tally: Tally) -> list[str]:
     remarks = []
     if tally.empty:
-        remarks.append(f"Labelled -1 for having no value: {_count(tally.empty, 'row')}.")
+        remarks.append(f"Labelled -1 for having no value: {counted(tally.empty, 'row')}.")
     if ended := tally.rows - tally.counts[-1] - sum(tally.counts[mode.id] for mode in modes):
-        remarks.append(f"In clusters that have since ended or merged: {_count(ended, 'row')}.")
+        remarks.append(f"In clusters that have since ended or merged: {counted(ended, 'row')}.")
     if len(modes) < 2:
         remark = "No groups stand apart in these rows."
         if tally.rows < FEW_ROWS:
@@ -104,7 +104,3 @@ def _fitting(names: Sequence[str], columns: list[list[str]], preferred: list[int
             break
         shown.append(axis)
     return sorted(shown)
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -11,7 +11,7 @@ from edgeclust.files.replay import Replay
 from edgeclust.files.table import Table
 from edgeclust.files.time_column import Clock
 from edgeclust.records.events import Incident
-from edgeclust.text import duration
+from edgeclust.text import counted, duration
 
 STYLES = {"anomaly": "red", "limit": "red"}
 NOTICES = {"outlier": "lone outlier", "new_mode": "new mode", "storm": "storm"}
@@ -21,7 +21,7 @@ WIDE = 100  # columns of a terminal that has room for the explanation beside the
 
 def print_findings(replay: Replay, source: Table | None) -> None:
     out, engine, clock = console(), replay.engine, replay.clock
-    read = f"{_count(engine.readings, 'reading')} of {_count(len(engine.devices), 'device')}"
+    read = f"{counted(engine.readings, 'reading')} of {counted(len(engine.devices), 'device')}"
     if engine.readings and clock != "rows":
         first, last = (engine.timeline.stamp(time) for time in (replay.first_time, replay.last_time))
         zone = engine.timeline.zone
@@ -35,7 +35,7 @@ def print_findings(replay: Replay, source: Table | None) -> None:
     out.print(_listing(replay, wide=out.width >= WIDE) if replay.incidents else "")
     out.print(cell(_totals(replay), "bold"))
     if learning := sum(not device.detector.warm for device in engine.devices.values()):
-        out.print(f"{_count(learning, 'device')} had too few readings to finish learning what is normal.")
+        out.print(f"{counted(learning, 'device')} had too few readings to finish learning what is normal.")
 
 
 def _listing(replay: Replay, *, wide: bool) -> RenderableType:
@@ -56,12 +56,12 @@ def _listing(replay: Replay, *, wide: bool) -> RenderableType:
 
 def _totals(replay: Replay) -> str:
     total = replay.incident_counts.total()
-    text = _count(total, "incident") if total else "No incidents"
+    text = counted(total, "incident") if total else "No incidents"
     if still_open := len(replay.engine.open_events()):
         text += f", {still_open:,} still open at the end"
     if total > MAX_LISTED:
         text += f" (the last {MAX_LISTED} are listed; --json gives all)"
-    notices = [_count(count, NOTICES.get(kind, kind)) for kind, count in replay.notices.items()]
+    notices = [counted(count, NOTICES.get(kind, kind)) for kind, count in replay.notices.items()]
     return f"{text}." + (f" Also {', '.join(notices)}." if notices else "")
 
 
@@ -78,8 +78,4 @@ def _lasted(incident: Incident, clock: Clock) -> str:
     if not incident.closed:
         return "still open"
     seconds = (incident.closed.time - incident.opened.time).total_seconds()
-    return _count(round(seconds), "row") if clock == "rows" else duration(seconds)
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return counted(round(seconds), "row") if clock == "rows" else duration(seconds)

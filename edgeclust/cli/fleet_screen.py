@@ -8,11 +8,11 @@ from datetime import datetime
 from rich.console import RenderableType, group
 from rich.text import Text
 
-from edgeclust.cli.listing import Row, age, counted, listing, tally
+from edgeclust.cli.listing import Row, age, listing, tally
 from edgeclust.cli.terminal import cell
 from edgeclust.fleet.results import Fleet, FleetNode, PeerGroup
 from edgeclust.fleet.survey import needs_attention
-from edgeclust.text import number, printable
+from edgeclust.text import counted, number, printable
 
 STATE_STYLES = {"online": "green", "late": "yellow", "offline": "red", "unknown": "yellow"}
 MOST_VERSIONS = 6

@@ -24,7 +24,7 @@ from edgeclust.runtime.mqtt.filters import covers
 from edgeclust.runtime.mqtt.visitor import BrokerError
 from edgeclust.settings.links import BrokerSettings
 from edgeclust.settings.schema import Settings
-from edgeclust.text import duration, number
+from edgeclust.text import counted, duration, number
 from edgeclust.timeline import Timeline
 
 DEFAULT_SECONDS = 30.0
@@ -118,8 +118,8 @@ def _print_tables(survey: Survey, settings: Settings, *, everything: bool, live:
     if survey.skipped:
         out.print(_skips(survey, None if everything else SHOWN_TOPICS))
     out.print(
-        f"{_count(survey.messages, 'message')}: {_count(survey.readings, 'reading')} of "
-        f"{_count(len(survey.devices), 'device')}, {survey.skipped.total():,} skipped."
+        f"{counted(survey.messages, 'message')}: {counted(survey.readings, 'reading')} of "
+        f"{counted(len(survey.devices), 'device')}, {survey.skipped.total():,} skipped."
     )
     if live and not survey.messages:
         topics = " ".join(settings.broker.topics)
@@ -170,7 +170,3 @@ def _every(interval: float | None) -> str:
     if interval is None:
         return ""
     return duration(interval) if interval >= 10 else f"{number(interval, 2)} s"
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

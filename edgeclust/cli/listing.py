@@ -34,14 +34,6 @@ def listing(
         yield Text(f"{left:,} not shown; see --all", "dim")
 
 
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "node"), counted(2000, "node")
-    ('1 node', '2,000 nodes')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def tally(counts: Mapping[str, int]) -> str:
     """
     >>> tally({"too large": 2, "no numbers": 1500})

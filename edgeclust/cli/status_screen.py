@@ -7,11 +7,11 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
-from edgeclust.cli.listing import Row, age, counted, listing, tally
+from edgeclust.cli.listing import Row, age, listing, tally
 from edgeclust.cli.terminal import cell
 from edgeclust.records.status import LinkState, NodeView
 from edgeclust.records.views import DeviceState
-from edgeclust.text import duration, number
+from edgeclust.text import counted, duration, number
 
 MOST_VALUES = 4
 

@@ -35,6 +35,7 @@ from edgeclust.runtime.uplink import Uplink
 from edgeclust.runtime.waiter import Waiter, pause
 from edgeclust.runtime.window import Window, parts
 from edgeclust.settings.schema import Settings
+from edgeclust.text import counted
 
 log = logging.getLogger(__name__)
 
@@ -96,8 +97,8 @@ class Daemon:
         self._sensor_socket = -1
         self._apply(self._settings, now)
         log.info(
-            "edgeclust %s runs as node %s, and knows %d devices from %s",
-            *(__version__, local.node, len(engine.devices), store.path.parent),
+            "edgeclust %s runs as node %s, and knows %s from %s",
+            *(__version__, local.node, counted(len(engine.devices), "device"), store.path.parent),
         )
         self._service.ready()
 

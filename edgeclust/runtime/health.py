@@ -15,6 +15,7 @@ from edgeclust.runtime.mqtt.link import Link
 from edgeclust.runtime.remote.control import Control
 from edgeclust.runtime.state.keeper import Keeper
 from edgeclust.runtime.uplink import Uplink, status_publication
+from edgeclust.text import counted
 
 STATUS_DELAY = 2.0  # after a change that should not wait for the next regular status
 CONFIRM_INTERVAL = 10.0  # regular ones in between go at QoS 0, since the next comes so soon
@@ -77,7 +78,7 @@ class Health:
         if (problems := self._find_problems(now)) != self._problems:
             self._problems = problems
             self.send_soon(now)
-        return "; ".join([f"Watching {len(self.engine.devices)} devices", *problems])
+        return "; ".join([f"Watching {counted(len(self.engine.devices), 'device')}", *problems])
 
     def view(self, now: float) -> NodeView:
         links = self._link_state("broker", self.intake.link), self._link_state("upstream", self.uplink.link)
