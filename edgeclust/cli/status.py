@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="show it anew every 2 seconds, until Ctrl-C")
     parser.add_argument("--all", action="store_true", help=f"show every row, not the first {ROWS} of a table")
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
-    add_settings(parser, "state-dir")
+    add_settings(parser, "node", "state-dir")
 
 
 def run(args: argparse.Namespace) -> int:
