@@ -69,7 +69,6 @@ def main():
         folder = Path(name)
         table, page = write_table(folder / "long.csv", rows), folder / "page.html"
         replay("300 rows", 300, write_table(folder / "short.csv", 300))
-        replay(f"{rows // 10:,} rows", rows // 10, write_table(folder / "tenth.csv", rows // 10))
         replay(f"{rows:,} rows", rows, table)
         replay("with --scores", rows, table, "--scores", folder / "scores.csv")
         replay("day-first dates, decimal commas", rows, write_table(folder / "de.csv", rows, german=True))

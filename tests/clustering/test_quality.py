@@ -57,7 +57,7 @@ def test_drifting_streams(kind, dimensions):
 
 def test_a_few_coarse_nodes_still_show_a_freezers_modes(kind):
     rng = np.random.default_rng(0)
-    states = rng.choice(3, 3000, p=(0.6, 0.36, 0.04))
+    states = rng.choice(3, 3000, p=(0.6, 0.36, 0.04)).astype(np.intp)
     power = rng.normal(np.take((3, 120, 380), states), np.take((0.3, 4, 15), states))
     points = np.column_stack([power, rng.normal(size=(3000, 2))])
     size = {"radius": 0.45} if kind.title == "SNCStream+" else {"cell": 1.35}

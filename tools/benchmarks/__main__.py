@@ -1,6 +1,7 @@
 """Times each feature through the interface that users call. Run it on an idle Linux machine."""
 
 import argparse
+import inspect
 
 from edgeclust import is_compiled
 from tools.benchmarks import commands, daemon, library
@@ -26,7 +27,7 @@ def main():
     if not is_compiled():
         print("edgeclust is not compiled, so these figures are not the product's.")
     for name in args.parts or PARTS:
-        print(f"\n## {name}\n\n{PARTS[name].__doc__}\n")
+        print(f"\n## {name}\n\n{inspect.getdoc(PARTS[name])}\n")
         rows = PARTS[name]()
         header = next(rows)
         print("|", " | ".join(header), "|\n| --- |" + " ---: |" * (len(header) - 1))

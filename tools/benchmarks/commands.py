@@ -25,11 +25,7 @@ def commands():
     with subject() as it:
         folder = it.site.folder
         for rows in SIZES:
-            table = _table(folder, rows)
-            yield _rate("`replay`", rows, "rows", "replay", table)
-            yield _rate("`replay --scores`", rows, "rows", "replay", table, "--scores", folder / "scores.csv")
-            yield _rate("`replay --report`", rows, "rows", "replay", table, "--report", folder / "page.html")
-        for rows in SIZES:
+            yield _rate("`replay`", rows, "rows", "replay", _table(folder, rows))
             points, labels = _points(folder, rows), ["--labels", folder / "labels.csv"]
             for algorithm in ("sncstream", "dgstream"):
                 name = f"`cluster --labels`, {algorithm}"
