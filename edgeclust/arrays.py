@@ -5,16 +5,11 @@ from array import array
 from typing import Any, TypeAlias
 
 Doubles: TypeAlias = "array[float]"  # double[::1] in a .pxd
-Floats: TypeAlias = "array[float]"  # float[::1]
 Ints: TypeAlias = "array[int]"  # int[::1]
 
 
 def doubles(length: int, fill: float = 0.0) -> Doubles:
     return array("d", [fill]) * length
-
-
-def floats(length: int, fill: float = 0.0) -> Floats:
-    return array("f", [fill]) * length
 
 
 def ints(length: int, fill: int = 0) -> Ints:

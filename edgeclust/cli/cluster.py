@@ -8,7 +8,7 @@ from typing import Any
 
 from edgeclust.cli.cluster_passes import Tally, label_static, label_stream
 from edgeclust.cli.cluster_table import print_clusters
-from edgeclust.cli.output import writing
+from edgeclust.cli.output import STDOUT, writing
 from edgeclust.cli.table_options import add_table_options, open_table, print_notes
 from edgeclust.clustering import ALGORITHMS, Clusterer
 from edgeclust.clustering.parameters import GridParameters, NetworkParameters, half_life_for
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
 
             draw(model, table.names, tally).savefig(plot.buffer, format=args.plot.suffix[1:].lower())
     print_notes(table.notes)
-    if args.labels != Path("-"):
+    if args.labels != STDOUT:
         print_clusters(model, table.names, tally)
     return 0
 

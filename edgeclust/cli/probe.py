@@ -10,7 +10,7 @@ from edgeclust.records.messages import Publication
 from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.runtime.secrets import read_key
 from edgeclust.settings.schema import Settings
-from edgeclust.wire.topics import ROOT, topic
+from edgeclust.wire.topics import ROOT, control_filters, topic
 
 LISTEN_SECONDS = 3.0
 STYLES = {"ok": "green", "unsure": "yellow", "failed": "red"}
@@ -72,7 +72,7 @@ def _try_writing(settings: Settings) -> Iterator[Finding]:
                     f"a message to {trial.topic} did not come back: the ACL denies writing or reading it",
                 )
         if settings.remote.enabled:
-            visitor.subscribe([topic(settings.node, "config/desired"), topic(settings.node, "request/+")])
+            visitor.subscribe(control_filters(settings.node))
             signed = read_key(settings.remote.key_file)
             yield (
                 "ok",

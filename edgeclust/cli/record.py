@@ -12,13 +12,13 @@ from typing import BinaryIO
 
 from edgeclust.cli.listening import add_seconds, listening
 from edgeclust.cli.options import add_settings, load_settings
+from edgeclust.cli.output import STDOUT
 from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.files.capture import capture_line
 from edgeclust.ingest.limits import MAX_PAYLOAD
 from edgeclust.records.messages import Message
-from edgeclust.text import printable
+from edgeclust.text import counted, printable
 
-STANDARD_OUTPUT = Path("-")
 END_TOPIC = "$record/end"  # never read, but it moves a replay's clock on
 QUIET_END = 60.0  # seconds without a message in which a device could have been reported silent
 TOO_LARGE = b" " * (MAX_PAYLOAD + 1)  # for a payload that was not received whole; JSON would escape zeros
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = load_settings(args)
     path: Path = args.file
-    piped = path == STANDARD_OUTPUT
+    piped = path == STDOUT
     if not piped and not args.force and path.is_file() and path.stat().st_size:
         raise UsageError(f"{path} exists; choose another name, or replace it with --force")
     with listening(settings.broker, args.seconds or math.inf, progress=not piped) as batches:
@@ -52,14 +52,12 @@ def run(args: argparse.Namespace) -> int:
             raise
         except OSError as error:
             raise EdgeclustError(f"cannot write {path}: {error.strerror}") from None
-    print(
-        f"Recorded {count:,} message{'' if count == 1 else 's'} to {printable(str(path))}.", file=sys.stderr
-    )
+    print(f"Recorded {counted(count, 'message')} to {printable(str(path))}.", file=sys.stderr)
     return 0
 
 
 def _open(path: Path) -> AbstractContextManager[Output]:
-    if path == STANDARD_OUTPUT:
+    if path == STDOUT:
         return nullcontext(sys.stdout.buffer)
     try:
         return gzip.open(path, "wb", compresslevel=4) if path.suffix == ".gz" else path.open("wb")

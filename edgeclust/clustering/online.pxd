@@ -11,7 +11,7 @@ cdef class Online:
     cdef readonly object parameters
     cdef readonly Nodes nodes
     cdef public Py_ssize_t max_nodes, nearest
-    cdef public long long points, evictions, unclustered, cleared_at, next_scaling, next_id
+    cdef public long long points, unclustered, cleared_at, next_scaling, next_id
     cdef public double radius, min_weight, maturity, now, faded_at, next_fade, total, squares, cleared
     cdef public bint finds_scale
     cdef long long warm_up

@@ -34,7 +34,7 @@ class Online:
         self.finds_radius = radius is None
         self.finds_scale = parameters.scale is None
         self.warm_up = min(parameters.warm_up, parameters.max_nodes)
-        self.points = self.evictions = self.unclustered = 0
+        self.points = self.unclustered = 0
         self.now = self.faded_at = self.next_fade = -INF
         self.nearest = -1
         self.total = self.squares = self.cleared = 0.0
@@ -217,7 +217,6 @@ class Online:
                 self.cleared += nodes.weight(node)
                 nodes.set_weight(node, 0.0)
             nodes.prune(0.0)
-            self.evictions += len(light)
         else:
             self.radius = apart
             self._condense(keep)
@@ -271,7 +270,6 @@ class Online:
                 lightest = node
         if 4 * outliers > nodes.count:
             nodes.set_weight(lightest, 0.0)
-            self.evictions += 1
         else:
             self._merge_closest()
         nodes.prune(0.0)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from edgeclust.arrays import from_bytes, to_bytes
 from edgeclust.clustering.network import Wiring
 from edgeclust.clustering.parameters import GridParameters, NetworkParameters
+from edgeclust.records.saving import fill, snapshot
 
 if TYPE_CHECKING:
     from edgeclust.clustering.base import Clusterer
@@ -25,7 +26,6 @@ class Progress(Struct, frozen=True, array_like=True):
     radius: float
     nearest: int
     points: int
-    evictions: int
     unclustered: int
     cleared_at: int
     next_scaling: int
@@ -54,7 +54,7 @@ class State(Struct, frozen=True):
 
 def save(model: "Clusterer") -> bytes:
     axes, table, index_axis, serials = model.nodes.dump()
-    progress = msgspec.convert(model, Progress, from_attributes=True)
+    progress = snapshot(model, Progress)
     parameters = model.parameters
     assert isinstance(parameters, NetworkParameters | GridParameters)
     wiring = getattr(model, "wiring", None)
@@ -74,8 +74,7 @@ def restore(kind: type[Model], data: bytes) -> Model:
             raise ValueError("its counts disagree")
     except (msgspec.DecodeError, TypeError, ValueError) as error:
         raise ValueError(f"not a saved {kind.__name__}: {error}") from None
-    for name, value in msgspec.structs.asdict(state.progress).items():
-        setattr(model, name, value)
+    fill(model, state.progress)
     if state.wiring is not None:
         setattr(model, "wiring", state.wiring)  # noqa: B010 (only a network has one)
     return model

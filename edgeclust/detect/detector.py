@@ -11,9 +11,9 @@ from edgeclust.detect.feature import Feature
 from edgeclust.detect.incidents import Finding, Incidents, Opened
 from edgeclust.detect.judge import Judge, SavedJudge
 from edgeclust.detect.policy import Policy
-from edgeclust.detect.saving import fill, snapshot
 from edgeclust.detect.silence import SavedSilence, Silence
 from edgeclust.records.events import Blame, Event, Incident, Kind, Reason
+from edgeclust.records.saving import fill, snapshot
 from edgeclust.records.summaries import Mode
 from edgeclust.records.views import Picture
 from edgeclust.timeline import Timeline

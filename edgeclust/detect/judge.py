@@ -10,11 +10,11 @@ from edgeclust.detect.course import SavedCourse
 from edgeclust.detect.feature import Feature, SavedFeature
 from edgeclust.detect.policy import Policy
 from edgeclust.detect.rhythm import Rhythm, new_rhythm
-from edgeclust.detect.saving import fill, snapshot
 from edgeclust.detect.sieve import SavedSieve
 from edgeclust.detect.states import SavedStates, States, new_states
 from edgeclust.detect.stillness import SavedStillness, Stillness
 from edgeclust.detect.views import DAILY, RELATION, VIEWS
+from edgeclust.records.saving import fill, snapshot
 from edgeclust.timeline import Timeline
 
 INF = float("inf")

@@ -31,7 +31,6 @@ class RowRules:
     """Makes a table replay as the daemon would have read the same values."""
 
     def __init__(self, settings: IngestSettings) -> None:
-        self.missing = frozenset(settings.missing)
         self._book = RuleBook(settings)
         self._columns: dict[str, _Columns] = {}
         self.excludes = lru_cache(MAX_DEVICES)(self._excludes)

@@ -9,7 +9,7 @@ from edgeclust.ingest import limits, numbers, reasons
 from edgeclust.ingest.fields import Field, FieldPolicy, is_name
 
 NAN = float("nan")
-LARGEST = 1e18  # beyond it a number is garbage, and its square overflows the models' single precision
+LARGEST = 1e18  # beyond it a number is garbage
 NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds to microseconds, is a time
 SHAPE_BYTES = 150
 FIELD_BYTES = 480  # a Field, its place in its parent, and a share of the parents' tables

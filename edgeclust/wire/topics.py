@@ -11,6 +11,11 @@ def topic(node: str, name: str) -> str:
     return f"{ROOT}/{node}/{name}"
 
 
+def control_filters(node: str) -> tuple[str, ...]:
+    """Those on which a node takes settings and requests."""
+    return topic(node, "config/desired"), topic(node, "request/+")
+
+
 def split(full_topic: str) -> tuple[str, str]:
     """The node and the name that `topic` was given."""
     node, _, name = full_topic.removeprefix(f"{ROOT}/").partition("/")

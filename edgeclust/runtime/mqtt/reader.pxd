@@ -21,7 +21,6 @@ cdef class Receipts:
 cdef class Reader:
     cdef str _ignored
     cdef readonly list packets
-    cdef public long long repeats
     cdef bint _has_properties
     cdef Receipts _receipts
     cdef bytearray _acks

@@ -52,7 +52,6 @@ class Reader:
     def __init__(self, has_properties: bool, receipts: Receipts, ignored: str = "") -> None:
         self._ignored = ignored
         self.packets: list[bytes] = []
-        self.repeats = 0
         self._has_properties = has_properties
         self._receipts = receipts
         self._acks = bytearray()
@@ -132,7 +131,6 @@ class Reader:
                 digest = (31 * digest + view[index]) & 0x7FFF
             receipt = digest << 16 | view[topic_end] << 8 | view[topic_end + 1]
             if flags & 8 and self._receipts.holds(receipt):
-                self.repeats += 1
                 return
             self._receipts.add(receipt)
         topic = view[body + 2 : topic_end].decode("utf-8", "replace")

@@ -17,7 +17,7 @@ from edgeclust.runtime.secrets import read_key
 from edgeclust.settings.schema import Settings
 from edgeclust.wire.lenient import decode_or_none
 from edgeclust.wire.signing import is_signed, is_trusted, sign
-from edgeclust.wire.topics import topic
+from edgeclust.wire.topics import control_filters, topic
 
 log = logging.getLogger(__name__)
 
@@ -53,9 +53,7 @@ class Control:
 
     @property
     def filters(self) -> tuple[str, ...]:
-        if not self.settings.remote.enabled:
-            return ()
-        return self._topic("config/desired"), self._topic("request/+")
+        return control_filters(self.settings.node) if self.settings.remote.enabled else ()
 
     def reload(self, local_settings: Settings) -> None:
         """Raises `UsageError`, and changes nothing, if the key file is bad."""
