@@ -46,6 +46,11 @@ def marks_of(cell: str) -> str:
     return _marks(_match(cell))
 
 
+def is_doubtful(cell: str) -> bool:
+    """Whether its value depends on the decimal mark."""
+    return ("," in cell or "." in cell) and len(marks_of(cell)) > 1
+
+
 def proven_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that most of the telling cells have, if any cell tells."""
     marks = [marks_of(cell) for cell in cells if "," in cell or "." in cell]

@@ -24,6 +24,9 @@ MAX_COLUMNS = 4096
 BLOCK_CELLS = 1 << 14
 ONE_COLUMN = "\x1f"  # a separator that no text has
 SAMPLE_LINES = 24  # from which the dialect is told
+LOOSE_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # not within a number
+# A code fence, or the rule under a Markdown or SQL table's header. A shorter one is a cell without a value.
+MARKUP = re.compile(r"\s*(?:(?:```|~~~)[^,;\t|]*|(?=.*[-=]{3})[-=+|: ]{5,}\s*)")
 
 
 class Block(NamedTuple):
@@ -52,7 +55,7 @@ class Sheet:
         """Short rows are filled with empty cells. One that is too long cannot be trusted, and is emptied."""
         width = len(self.names)
         with self.source.lines() as lines:
-            reader = self._reader(lines)
+            reader = self._reader(_without_markup(lines))
             done = 0
             try:
                 for _ in islice(reader, self._rows_above):
@@ -71,7 +74,8 @@ class Sheet:
 
     def _block(self, lines: list[int], rows: list[list[str]], width: int) -> Block:
         if max(map(len, rows)) > width:
-            long = [i for i, row in enumerate(rows) if "".join(row[width:]).strip()]
+            end = width - (any(self._header) and not self._header[-1])  # each line may end in a separator
+            long = [i for i, row in enumerate(rows) if len(row) > width and "".join(row[end:]).strip()]
             if len(long) > max(2, len(rows) // 10):
                 raise UsageError(
                     f"{self.source.name}, line {lines[long[0]]}: more cells than the header's {width}, with "
@@ -149,11 +153,16 @@ def _is_units(row: list[str]) -> bool:
     return not any(map(_is_value, row)) and any(_is_word(cell) or cell == "-" for cell in row)
 
 
+def _without_markup(lines: Iterator[str]) -> Iterator[str]:
+    """Its lines stay as empty ones, so that the others keep their numbers."""
+    return ("\n" if line[0] in "`~-=+|: " and MARKUP.fullmatch(line) else line for line in lines)
+
+
 def _head(source: Source) -> list[str]:
     head: list[str] = []
     size = 0
     with source.lines() as lines:
-        for line in islice(lines, HEAD_LINES):
+        for line in islice(_without_markup(lines), HEAD_LINES):
             head.append(line)
             size += len(line)
             if size > 16 * HEAD_BYTES:
@@ -167,6 +176,9 @@ def _separator(head: list[str]) -> str:
     lines = [line[:1000].strip("\n").replace("\0", "") for line in head if line.strip() and line[0] != "#"]
     sample = "\n".join(lines[:SAMPLE_LINES] + lines[SAMPLE_LINES:][-SAMPLE_LINES:])
     candidates = [mark for mark in SEPARATORS if mark in sample]
+    body = [line.rstrip(";\t| ") for line in lines[len(lines) // 2 :]]
+    if any(all(mark in line and not LOOSE_COMMA.search(line) for line in body) for mark in ";\t|"):
+        candidates = [mark for mark in candidates if mark != ","]  # though names like "Power, W" match them
     if len(candidates) < 2:
         return "".join(candidates) or (" " if " " in "".join(lines[-1:]).strip() else ONE_COLUMN)
     import clevercsv  # it takes longer to load than a small file takes to replay

@@ -176,7 +176,7 @@ class Table:
         if self.time.kind in ("date", "clock"):
             times = clock.read(cells, self._date_order)
         else:
-            times = clock.read(cells, self._features.mark(self.time.places[0], block))
+            times = clock.read(cells, self._features.marks.of(self.time.places[0], block))
         unknown = np.flatnonzero(np.isnan(times)).tolist()
         if np.isnan(last):
             if 2 * len(unknown) > len(times) and all(not is_blank(cells[row]) for row in unknown):

@@ -46,6 +46,7 @@ def read(tmp_path):
 
 
 CLEAN = text()
+BARRED = "".join(f"| {line} |\n" for line in text(separator=" | ").splitlines())
 SAME = {
     "clean": CLEAN,
     "gzip": gzip.compress(CLEAN.encode()),
@@ -72,6 +73,11 @@ SAME = {
     "sep line": "sep=;\n" + text(separator=";", number=comma),
     "units row": CLEAN.replace("\n", "\nUTC,°C,hPa\n", 1),
     "group names": ",Cold room,Cold room\n" + CLEAN,
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "code fence of tildes": f"Here it is:\n\n~~~~\n{CLEAN}~~~~",
+    "markdown table": BARRED.replace("\n", "\n|:---|---:|---|\n", 1),
+    "sql table": f"+----+---+---+\n{BARRED}+----+---+---+\n",
+    "ruled header": CLEAN.replace("\n", "\n==========\n", 1),
     "empty rows": CLEAN.replace("\n", "\n\n  \n,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "header twice": CLEAN + CLEAN.partition("\n")[0],
@@ -183,6 +189,77 @@ def test_a_temperature_is_no_time_of_day(read):
 
 def test_one_column_with_decimal_commas(read):
     assert read("temp °C\n21,5\n22\n22,25\n").values.tolist() == [[21.5], [22], [22.25]]
+
+
+def test_a_fence_is_neither_header_nor_row_but_dashes_are_a_gap(read):
+    table = read("```csv\n1\n---\n3\n```\n")
+    np.testing.assert_array_equal(table.values, [[1], [nan], [3]])
+    assert table.names == ("column 1",)
+
+
+def columns(*cells):
+    """A tab-separated table. Each of `cells` is a column's, with spaces between them."""
+    rows = zip(*map(str.split, cells), strict=True)
+    return "".join("\t".join(row) + "\n" for row in ["abc"[: len(cells)], *rows])
+
+
+@pytest.mark.parametrize(
+    ("cells", "last"),
+    [
+        (["1,5 1,234"], 1.234),
+        (["999.5 1,234"], 1234),
+        (["999,5 1.234"], 1234),
+        (["3.5 1,000.5 900,000"], 900_000),
+        (["1,234,567 1,234"], 1234),
+        (["3 1,234", "21.5 22"], 1234),
+        (["1,233 1,234", "21,5 22"], 1.234),
+        (["987 1.234", "21,5 22"], 1234),
+        (["1.233 1.234"], 1.234),
+        (["-200 -200 1.234"], 1.234),
+        (["21.5 21,6 21.512"], 21.512),
+        (["n.a. " + "5 " * 20_000 + "1,5 1,234"], 1.234),
+    ],
+    ids=lambda case: str(case)[:40],
+)
+def test_other_cells_tell_decimals_from_thousands(read, cells, last):
+    assert read(columns(*cells)).values[-1, 0] == last
+
+
+@pytest.mark.parametrize(
+    ("cells", "doubtful"),
+    [
+        (["21.5 21.6 21,512"], "21,512"),
+        (["21,5 21,6 21.512"], "21.512"),
+        (["1.233 1,234", "21.5 22"], "1,234"),
+        (["1.5 1,233 1,234"], "1,233"),
+        (["950.5 940.5 930,5 1,234"], "1,234"),
+        (["987 996 1.004"], "1.004"),
+        (["987 996 1,004", "1,5 2 3"], "1,004"),
+        (["1,233 1,234", "52.51 52.52", "21,5 22"], "1,233"),
+        (["1.234 " * 20_000 + "1.234,5"], "1.234"),
+        (["21.5 " * 20_000 + "21,512"], "21,512"),
+    ],
+    ids=lambda case: str(case)[:40],
+)
+def test_cells_that_disagree_are_not_guessed_at(read, cells, doubtful):
+    line = cells[0].split().index(doubtful) + 2
+    with pytest.raises(UsageError, match=f"line {line}: .*'{doubtful}' in 'a'.*--decimal"):
+        read(columns(*cells))
+    mark = "," if "," in doubtful else "."
+    assert read(columns(*cells), decimal=mark).values[line - 2, 0] == float(doubtful.replace(",", "."))
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_commas_in_names_and_numbers_alike_separate_nothing(read, separator):
+    table = read("Power, W;Temp, C\n1,234;21,5\n1,235;21,6\n".replace(";", separator))
+    assert (table.names, table.values.tolist()) == (("Power, W", "Temp, C"), [[1.234, 21.5], [1.235, 21.6]])
+
+
+@pytest.mark.parametrize("end", ["\n", ",\n"])
+def test_an_unquoted_comma_does_not_shift_cells(read, end):
+    table = read("a,b\n987,5\n1,234,5\n996,5\n".replace("\n", end))
+    np.testing.assert_array_equal(table.values, [[987, 5], [nan, nan], [996, 5]])
+    assert "more cells than the header were not read (line 3)" in str(list(table.notes))
 
 
 def test_gaps_states_and_bad_cells(read):
