@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import settings
 
 from tests.rig import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture
@@ -12,3 +16,9 @@ def site(tmp_path):
 @pytest.fixture
 def broker(site):
     return site.broker()
+
+
+@pytest.fixture
+def out(site, broker):
+    """All that nodes publish on `broker`."""
+    return site.listener(broker)

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from edgeclust.runtime.state.store import FILE_NAME, FORMAT
-from tests.rig import LEARNED, NODE, Site, freezer, thaw, wait_for
+from tests.rig import NODE, Site, freezer, recovery, thaw, wait_for
 
 STORES = Path(__file__).parents[1] / "tests/runtime/stores"
 RULES = 'device=[{match="*-1", algorithm="sncstream"}, {match="*-2", algorithm="dgstream"}]'
@@ -24,8 +24,8 @@ def make(site: Site) -> bytes:
     far.send([(f"edgeclust/{NODE}/config/desired", json.dumps(overlay).encode())])
     wait_for("the overlay", lambda: out.json("status")["settings_version"] == 7)
     near.send(freezer(4, step) for step in range(20))
-    near.send(thaw(0) + [freezer(0, step) for step in range(LEARNED + 10, LEARNED + 400)])
-    wait_for("the close", lambda: any(event["state"] == "closed" for event in out.events))
+    near.send(thaw(0) + recovery(0))
+    out.wait_closed()
     far.stop()
     near.send(thaw(1))
     daemon.wait_log("anomaly open: site/freezer-1")

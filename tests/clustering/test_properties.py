@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from tests.clustering.samples import CENTRES, blobs, centres_of, trained
 from tools.evaluate_clustering.measures import ari
 
-SEEDED = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 VALUES = st.one_of(st.floats(), st.floats(-3, 3), st.sampled_from([0.0, 1.0, math.nan]))
 POINTS = st.integers(1, 5).flatmap(
     lambda width: st.lists(st.lists(VALUES, min_size=width, max_size=width), min_size=1, max_size=60)
@@ -44,7 +43,7 @@ def test_it_finds_separate_clusters_in_their_own_units(kind):
         assert mode.spread == pytest.approx((1, 1), abs=0.15)
 
 
-@SEEDED
+@settings(max_examples=60)
 @given(points=POINTS, options=OPTIONS)
 def test_any_input_keeps_under_the_cap_and_gets_sound_answers(kind, points, options):
     model = kind(**options)
@@ -59,7 +58,7 @@ def test_any_input_keeps_under_the_cap_and_gets_sound_answers(kind, points, opti
     assert model.picture(()).kind in ("network", "grid")
 
 
-@SEEDED
+@settings(max_examples=60)
 @given(points=POINTS, options=OPTIONS, data=st.data())
 def test_restoring_changes_nothing(kind, points, options, data):
     cut = data.draw(st.integers(0, len(points)))
@@ -89,7 +88,7 @@ def test_damaged_state_is_refused(kind):
             kind.restore(data)
 
 
-@SEEDED
+@settings(max_examples=60)
 @given(points=POINTS, options=OPTIONS)
 def test_asking_does_not_change_what_is_learned(kind, points, options):
     asked = kind(**options)

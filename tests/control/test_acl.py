@@ -7,7 +7,7 @@ import pytest
 from edgeclust.cli.main import main
 from edgeclust.records.messages import Publication
 from edgeclust.runtime.mqtt.visitor import DeniedError, Visitor
-from tests.rig import freezers, thaw, wait_for
+from tests.rig import LEARNED, freezers, thaw, wait_for
 
 ACL = (Path(__file__).parents[2] / "config/mosquitto.acl").read_text()
 USERS = {name: f"{name}-word" for name in ("shed", "barn", "operator", "viewer", "sensors")}
@@ -35,7 +35,7 @@ def test_each_login_can_do_its_job(site, broker):
     daemon = site.daemon(broker, *login(broker, "shed"), "remote.enabled=true", "home_assistant.enabled=true")
     viewer.wait_state("online")
     with Visitor(broker.link("sensors")) as sensors:
-        sensors.publish(*(Publication(*message) for message in freezers(1, range(400)) + thaw(0)))
+        sensors.publish(*(Publication(*message) for message in freezers(1, range(LEARNED)) + thaw(0)))
     wait_for("an incident", viewer.opened)
 
     def run(user, *words):

@@ -7,15 +7,10 @@ import pytest
 
 from edgeclust.cli.main import main
 from edgeclust.records.control import MAX_VERSION
-from tests.rig import freezers, thaw, wait_for
+from tests.rig import LEARNED, freezers, thaw, wait_for
 
 ENABLED = "remote.enabled=true"
 DESIRED = "edgeclust/shed/config/desired"
-
-
-@pytest.fixture
-def out(site, broker):
-    return site.listener(broker)
 
 
 @pytest.fixture
@@ -103,8 +98,8 @@ def test_a_bad_overlay_is_not_sent(command, write, out, text, complaint):
 
 def test_every_request(start, command, broker, out):
     start(ENABLED)
-    broker.send(freezers(3, range(400)) + thaw(0))
-    out.wait_readings(1210)
+    broker.send(freezers(3, range(LEARNED)) + thaw(0))
+    out.wait_readings(3 * LEARNED + 10)
     (opened,) = wait_for("an incident", out.opened)
 
     assert all(f"site/freezer-{number}" in command("ask", "list") for number in (0, 2))

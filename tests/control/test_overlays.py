@@ -2,7 +2,7 @@ import json
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from paho.mqtt.client import topic_matches_sub
 
@@ -207,7 +207,6 @@ values = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.sampled_from(sorted(REMOTE_KEYS)), values)
 def test_whatever_is_applied_can_be_run_and_restarted_with(key, value):
     for name in reversed(key.split(".")):

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from random import Random
 
@@ -133,10 +134,9 @@ MODES = st.fixed_dictionaries(
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(st.lists(st.tuples(st.lists(MODES, min_size=1, max_size=3), st.sampled_from([1, 6, 35])), max_size=6))
 def test_extreme_numbers_give_finite_results(kinds):
     modes = [clusters for clusters, copies in kinds for _ in range(copies)]
     summaries = [{"device": f"d{n}", "features": ["a", "b"], "clusters": own} for n, own in enumerate(modes)]
-    result = msgspec.to_builtins(compared(summaries))
-    assert json.loads(json.dumps(result, allow_nan=False)) is not None
+    assert not re.search("NaN|Infinity", json.dumps(msgspec.to_builtins(compared(summaries))))

@@ -11,7 +11,7 @@ from edgeclust.cli import record
 from edgeclust.files.capture import capture_line, read_capture
 from edgeclust.ingest.limits import MAX_PAYLOAD
 from edgeclust.records.messages import Message
-from tests.rig import COMMAND, PATIENCE, freezers, thaw, wait_for
+from tests.rig import COMMAND, LEARNED, PATIENCE, freezers, thaw, wait_for
 
 
 def run(*arguments):
@@ -90,20 +90,24 @@ def test_a_capture_holds_each_message_as_it_was(site, broker):
     assert len(image.payload) > MAX_PAYLOAD
 
 
-def test_a_replay_gives_the_incidents_of_the_daemon_that_ran_beside_the_recording(site, broker):
+def test_a_replay_gives_the_incidents_of_the_daemon_that_ran_beside_the_recording(site, broker, out):
     path = site.folder / "capture.jsonl"
-    listener = site.listener(broker)
     daemon = site.daemon(broker)
-    listener.wait_state("online")
+    out.wait_state("online")
     process = listen(site, broker, "record", path)
-    whole = [*freezers(2, range(400)), *thaw(0), *thaw(1), *freezers(2, range(410, 500))]
+    whole = [
+        *freezers(2, range(LEARNED)),
+        *thaw(0),
+        *thaw(1),
+        *freezers(2, range(LEARNED + 10, LEARNED + 100)),
+    ]
     apart = [
         (f"cold/{topic[-1]}/{name}", str(value).encode())
         for topic, payload in whole
         for name, value in json.loads(payload).items()
     ]
     broker.send([*apart, *whole, ("the-last", b"")])
-    listener.wait_readings(2 * len(whole))
+    out.wait_readings(2 * len(whole))
     wait_recorded(path, "the-last")
     stop(process)
 
@@ -113,7 +117,7 @@ def test_a_replay_gives_the_incidents_of_the_daemon_that_ran_beside_the_recordin
 
     replayed = incidents(map(json.loads, run("replay", path, "--json").stdout.splitlines()))
     assert len({device for device, *_ in replayed}) == 4
-    wait_for("the same incidents", lambda: incidents(listener.events) == replayed)
+    wait_for("the same incidents", lambda: incidents(out.events) == replayed)
     assert daemon.stop() == 0
 
 

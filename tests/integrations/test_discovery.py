@@ -3,7 +3,7 @@
 import json
 
 from edgeclust.cli.main import main
-from tests.rig import NODE, freezers, thaw, wait_for
+from tests.rig import LEARNED, NODE, freezers, thaw, wait_for
 
 ON = "home_assistant.enabled=true"
 
@@ -24,7 +24,7 @@ def test_devices_are_announced_kept_up_to_date_and_taken_back(site, broker):
     heard = site.listener(broker, ["edgeclust/#", "homeassistant/device/#"])
     daemon = site.daemon(broker, ON, "remote.enabled=true")
     heard.wait_state("online")
-    broker.send(freezers(2, range(400)) + thaw(1))
+    broker.send(freezers(2, range(LEARNED)) + thaw(1))
     wait_for("the node and two devices", lambda: len(announced(heard)) == 3)
     warm = announced(heard)["site/freezer-1"]
     problem = wait_for("the problem", lambda: read(heard, warm, "problem").get("problem"))

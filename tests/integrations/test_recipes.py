@@ -16,7 +16,7 @@ import pytest
 
 from edgeclust.runtime.mqtt.broker import HOST, free_port
 from tests.fleet.freezers import coolers, published
-from tests.rig import COMMAND, freezers, thaw, wait_for
+from tests.rig import COMMAND, LEARNED, freezers, thaw, wait_for
 
 RECIPES = Path(__file__).parents[2] / "config" / "recipes"
 AWKWARD = 'site/"$(id)" \\ freezer'
@@ -39,23 +39,23 @@ def start(site, *command):
 
 
 class Node:
-    def __init__(self, site, broker):
-        self.broker, self.heard = broker, site.listener(broker)
+    def __init__(self, site, broker, out):
+        self.broker, self.out = broker, out
         self.daemon = site.daemon(broker)
-        self.heard.wait_state("online")
+        self.out.wait_state("online")
 
-    def fail(self):
-        self.broker.send([(AWKWARD, payload) for _, payload in freezers(1, range(400)) + thaw(0)])
-        wait_for("the status to tell", lambda: self.heard.json("status").get("open_incidents"))
-        return wait_for("the incident", self.heard.opened)[0]
+    def cause_incident(self):
+        self.broker.send([(AWKWARD, payload) for _, payload in freezers(1, range(LEARNED)) + thaw(0)])
+        wait_for("the status to tell", lambda: self.out.json("status").get("open_incidents"))
+        return wait_for("the incident", self.out.opened)[0]
 
     def tell(self, *events):
         self.broker.send([("edgeclust/shed/event", json.dumps(event).encode()) for event in events])
 
 
 @pytest.fixture
-def node(site, broker):
-    return Node(site, broker)
+def node(site, broker, out):
+    return Node(site, broker, out)
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_a_phone_hears_of_each_incident_once(site, broker, node, ntfy):
     start(site, RECIPES / "notify-phone.sh", url, "alarms", "-h", HOST, "-p", str(broker.port))
     storm = {"id": "s", "node": "shed", "device": "", "kind": "storm", "state": "notice", "message": "many"}
     wait_for("the subscription", lambda: node.tell(storm) or ntfy.notices)
-    event = node.fail()
+    event = node.cause_incident()
     node.tell(event, "junk", event | {"state": "closed"}, storm | {"id": "t", "message": "the end"})
     wait_for("the last notice", lambda: any(notice["message"] == "the end" for notice in ntfy.notices))
     assert ntfy.notices[0]["title"] == "storm on shed"
@@ -106,8 +106,8 @@ def test_prometheus_gets_the_status(site, broker, node):
             ]
             return next((float(line.split()[-1]) for line in lines if 'sensor="shed"' in line), None)
 
-    node.fail()
-    wait_for("the metrics", lambda: (metric("online"), metric("readings_total")) == (1, 410))
+    node.cause_incident()
+    wait_for("the metrics", lambda: (metric("online"), metric("readings_total")) == (1, LEARNED + 10))
     assert metric("open_incidents") >= 1 and metric("memory_mebibytes") > 10
     node.daemon.crash()
     wait_for("the will", lambda: metric("online") == 0)
@@ -115,7 +115,7 @@ def test_prometheus_gets_the_status(site, broker, node):
 
 @needs("jq")
 def test_prometheus_gets_incidents_and_odd_devices(broker, node):
-    node.fail()
+    node.cause_incident()
     broker.send(published(coolers("freezer", 20) + coolers("freezer", 1, degrees=-5)), retain=True)
     fleet = subprocess.check_output([*COMMAND, "fleet", "--json", "--broker", broker.url])
     metrics = subprocess.check_output(["jq", "-rf", RECIPES / "prometheus-incidents.jq"], input=fleet)
@@ -135,7 +135,7 @@ def test_node_red_sorts_events_and_follows_the_node(site, broker, node):
     )
     output = start(site, "node-red", "--userDir", site.folder, "--settings", settings, flow)
     wait_for("the status", lambda: "shed/status is online" in output())
-    event = node.fail()
+    event = node.cause_incident()
     node.tell(event, event | {"state": "closed"})
     node.daemon.crash()
     wait_for("the close and the will", lambda: "debug:closed" in output() and "is offline" in output())

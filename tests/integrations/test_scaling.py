@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from edgeclust.cli.main import main
-from tests.rig import freezers, thaw, wait_for
+from tests.rig import LEARNED, freezers, thaw, wait_for
 
 CONFIG = Path(__file__).parents[2] / "config"
 
@@ -26,8 +26,8 @@ def test_bridged_sites_show_in_the_fleet_and_outlast_an_outage(site, capsys):
     north, south = (bridged_site(site, central, node) for node in logins)
     heard = site.listener(central, ["#"])
     wait_for("both sites", lambda: all(heard.json(f"edgeclust/{n}/status").get("time") for n in logins))
-    north.send(freezers(2, range(400)))
-    south.send(freezers(1, range(400)))
+    north.send(freezers(2, range(LEARNED)))
+    south.send(freezers(1, range(LEARNED)))
     wait_for("summaries", lambda: sum("/summary/" in name for name in list(heard.latest)) == 3)
     assert all(name.startswith("edgeclust/") for name in list(heard.latest))
     assert main(["ask", "list", "--broker", central.url, "--node", "north"]) == 0
@@ -64,7 +64,7 @@ def test_three_daemons_report_the_same_incidents_as_one(site, broker):
 
     wait_for("all four", lambda: told("state") == ["online"] * 4)
     faults = thaw(0) + thaw(1) + thaw(2) + thaw(4)
-    messages = freezers(6, range(400)) + faults + freezers(6, range(410, 600))
+    messages = freezers(6, range(LEARNED)) + faults + freezers(6, range(LEARNED + 10, LEARNED + 200))
     broker.send([(f"hall-{int(name[-1]) % 3}/{name}", payload) for name, payload in messages])
     wait_for("every reading", lambda: told("readings")[0] == sum(told("readings")[1:]) == len(messages))
     wait_for("every event", lambda: told("outbox") == [0] * 4)

@@ -5,7 +5,7 @@ import pytest
 from edgeclust.cli.main import main
 from tests.files.samples import freezer_rows, table_text
 from tests.report.browser import drawn
-from tests.rig import NODE, freezers, thaw, wait_for
+from tests.rig import LEARNED, NODE, freezers, thaw, wait_for
 from tools.score_fleet import retain
 from tools.simulated_fleet import simulate
 
@@ -96,11 +96,11 @@ def test_a_page_keeps_to_its_size_and_says_what_it_left_out(visit, tmp_path, mon
     assert page.locator(".device b").all_text_contents() == ["freezer-29"]
 
 
-def test_a_node_running_and_stopped(visit, site, broker, tmp_path):
-    listener, daemon = site.listener(broker), site.daemon(broker)
-    listener.wait_state("online")
-    broker.send([*freezers(2, range(400)), *thaw(1)])
-    wait_for("an incident", listener.opened)
+def test_a_node_running_and_stopped(visit, site, broker, out, tmp_path):
+    daemon = site.daemon(broker)
+    out.wait_state("online")
+    broker.send([*freezers(2, range(LEARNED)), *thaw(1)])
+    wait_for("an incident", out.opened)
     command = ["report", "--state-dir", str(site.state_dir()), "--node", NODE]
     assert main([*command, str(tmp_path / "running.html")]) == 0
     daemon.stop()

@@ -9,8 +9,7 @@ import pytest
 
 from edgeclust.runtime.local import node_detail, node_view
 from edgeclust.runtime.mqtt.broker import HOST, free_port
-from edgeclust.settings.load import build
-from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, thaw, wait_for
+from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, recovery, thaw, wait_for
 
 PROTOCOLS = pytest.mark.parametrize("protocol", ["5", "3.1.1"])
 SUMMARY = "summary/site/freezer-0"
@@ -20,7 +19,7 @@ def section(name, **values):
     return [f"{name}.{key}={json.dumps(str(value))}" for key, value in values.items()]
 
 
-def read_all(broker, out):
+def settled_status(broker, out):
     """The status, once all that was sent before is read."""
     before = out.json("status")["skipped"].get("empty", 0)
     broker.send([("site/marker", b"")])
@@ -32,19 +31,15 @@ def read_all(broker, out):
 def test_it_learns_summarises_reports_and_stops_cleanly(site, broker, out, protocol):
     daemon = site.trained(broker, out, 3, *section("broker", protocol=protocol))
     summary = wait_for("a summary", lambda: out.latest.get(SUMMARY))
-    assert len(summary) < 500 and set(msgspec.msgpack.decode(summary)["features"]) == {
-        "temperature",
-        "power",
-        "coil",
-        "fan",
-    }
+    assert len(summary) < 500
+    assert set(msgspec.msgpack.decode(summary)["features"]) == {"temperature", "power", "coil", "fan"}
 
     broker.send([("site/freezer-1", b"\xff{"), *thaw(1)])
     out.wait_opened(1)
-    broker.send(freezer(1, step) for step in range(LEARNED + 10, LEARNED + 400))
-    closed = wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
-    assert (closed[0]["id"], closed[0]["reason"]) == (out.opened()[0]["id"], "recovered")
-    status = read_all(broker, out)
+    broker.send(recovery(1))
+    closed = out.wait_closed()
+    assert (closed["id"], closed["reason"]) == (out.opened()[0]["id"], "recovered")
+    status = settled_status(broker, out)
     assert (status["devices"], sum(status["skipped"].values()), status["problems"]) == (3, 2, [])
 
     loaded = Path(f"/proc/{daemon.pid}/maps").read_text()
@@ -98,8 +93,8 @@ def test_refusals_are_said_plainly_and_once(site):
     daemon = site.daemon(near, *section("upstream", url=far.tls_url))
     daemon.wait_log(f"Cannot connect to the broker at {near.url}: it refused the login")
     daemon.wait_log(f"upstream broker at {far.tls_url}: its certificate is not trusted")
-    settings = build({"node": NODE, "state": {"dir": str(site.state_dir())}})
-    assert [(link.connected, bool(link.problem)) for link in node_view(settings).links] == [(False, True)] * 2
+    links = node_view(site.settings()).links
+    assert [(link.connected, bool(link.problem)) for link in links] == [(False, True)] * 2
     assert daemon.stop() == 0
     assert daemon.log().count("refused the login") == 1 and "Traceback" not in daemon.log()
 
@@ -170,7 +165,7 @@ def test_each_wanted_message_is_read_once_and_no_retained_one(site, broker, out,
     out.wait_state("online")
     broker.send([freezer(0, 0), ("yard/freezer-0", b'{"a": 1}'), ("yard/other", b'{"a": 1}')])
     broker.send([freezer(0, 1)], retain=True)
-    status = read_all(broker, out)
+    status = settled_status(broker, out)
     assert (status["readings"], status["devices"]) == (3, 2)
 
 
@@ -183,7 +178,7 @@ def test_a_filter_that_was_taken_out_is_given_up_even_after_a_crash(site, broker
     site.daemon(broker, *section("broker", protocol=protocol), flags=["--topic", "site/#"])
     out.wait_state("online")
     broker.send([("yard/pump", b'{"a": 1}'), freezer(0, 0)])
-    assert read_all(broker, out)["readings"] == 1
+    assert settled_status(broker, out)["readings"] == 1
 
 
 def test_a_reload_applies_good_settings_and_survives_bad_ones(site, broker, out):
@@ -198,21 +193,19 @@ def test_a_reload_applies_good_settings_and_survives_bad_ones(site, broker, out)
     daemon.send_signal(signal.SIGHUP)
     wait_for("the new filter", lambda: broker.send([freezer(0, 0)]) or out.json("status")["readings"])
     broker.send([("yard/pump", b'{"a": 1}')])
-    assert read_all(broker, out)["devices"] == 1
+    assert settled_status(broker, out)["devices"] == 1
 
 
 def test_the_box_shows_the_same_whether_or_not_the_daemon_runs(site, broker, out):
     daemon = site.trained(broker, out, 25)
     broker.send(thaw(3))
     out.wait_opened(3)
-    read_all(broker, out)
-    settings = build({"node": NODE, "state": {"dir": str(site.state_dir())}})
-    live = node_detail(settings)
+    settled_status(broker, out)
+    live = node_detail(site.settings())
     daemon.stop()
-    stored = node_detail(settings)
+    stored = node_detail(site.settings())
     assert (live.view.status.state, stored.view.status.state) == ("online", "offline")
     for detail in live, stored:
-        assert len(detail.devices) == 25 and [one.opened.device for one in detail.incidents] == [
-            "site/freezer-3"
-        ]
+        assert len(detail.devices) == 25
+        assert [one.opened.device for one in detail.incidents] == ["site/freezer-3"]
     assert [one.modes for one in live.devices] == [one.modes for one in stored.devices]

@@ -132,14 +132,8 @@ class WallClock:
         new.replace(self.file)
 
     def shows(self, record):
-        return (
-            abs(
-                datetime.fromisoformat(record.get("time", "1970-01-02")).timestamp()
-                - time.time()
-                - self.ahead
-            )
-            < 600
-        )
+        shown = datetime.fromisoformat(record.get("time", "1970-01-02")).timestamp()
+        return abs(shown - time.time() - self.ahead) < 600
 
 
 @pytest.mark.parametrize("restart", [False, True], ids=["running", "across a restart"])
@@ -164,7 +158,7 @@ def test_clock_steps_of_years_upset_nothing(site, broker, out, restart):
 
 @pytest.mark.parametrize("protocol", ["5", "3.1.1"])
 def test_input_faster_than_we_can_read_is_said_and_then_caught_up(site, broker, out, protocol):
-    slow_box = """if True:
+    slow_box = """
         import time
         from edgeclust.runtime import intake
         intake.BEHIND_AFTER, receive = 0.8, intake.Intake.receive
@@ -185,7 +179,7 @@ def test_input_faster_than_we_can_read_is_said_and_then_caught_up(site, broker, 
 
 
 def test_an_exception_in_one_model_spares_the_others(site, broker, out):
-    breaks_on_signal = """if True:
+    breaks_on_signal = """
         import signal
         from edgeclust.records.messages import Reading
         from edgeclust.runtime import daemon

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from edgeclust.runtime.state.store import FILE_NAME
-from tests.rig import LEARNED, PATIENCE, freezer, freezers, thaw, wait_for
+from tests.rig import LEARNED, PATIENCE, freezers, recovery, thaw, wait_for
 from tests.runtime.proxy import Proxy
 
 PROTOCOLS = pytest.mark.parametrize("protocol", ['broker.protocol="5"', 'broker.protocol="3.1.1"'])
@@ -15,10 +15,6 @@ PROTOCOLS = pytest.mark.parametrize("protocol", ['broker.protocol="5"', 'broker.
 @pytest.fixture
 def proxy(site, broker):
     return site.enter_context(Proxy(broker))
-
-
-def recovery(number):
-    return [freezer(number, step) for step in range(LEARNED + 10, LEARNED + 400)]
 
 
 @PROTOCOLS
@@ -30,9 +26,9 @@ def test_a_restart_has_no_warm_up_no_second_opening_and_no_gap(site, broker, out
     getattr(daemon, end)()
     broker.send(thaw(0, LEARNED + 40) + thaw(1) + recovery(0))
     site.daemon(broker, protocol)
-    closed = wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
+    closed = out.wait_closed()
     out.wait_opened(0, 1)
-    assert closed[0]["id"] == out.opened()[0]["id"]
+    assert closed["id"] == out.opened()[0]["id"]
     numbers = sorted({event["sequence"] for event in out.events})
     assert numbers == list(range(1, len(numbers) + 1))
 
@@ -82,7 +78,7 @@ def test_a_whole_incident_that_comes_again_after_a_crash_is_not_opened_again(sit
     daemon = site.trained(broker, out, 2, upstream, url=proxy.url)
     proxy.up = lambda data: b""
     broker.send(thaw(0) + recovery(0))
-    wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
+    out.wait_closed()
     daemon.crash()
     site.daemon(broker, upstream)
     broker.send(thaw(1))

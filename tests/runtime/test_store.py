@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
+from textwrap import dedent
 
 import pytest
 
@@ -31,7 +32,7 @@ def keeper_of(engine, store):
 
 
 def test_commits_survive_one_crash_after_another(tmp_path):
-    script = """if True:
+    script = """
         import os, pathlib, sys
         from edgeclust.runtime.state.store import Store
         store = Store(pathlib.Path(sys.argv[1]))
@@ -44,7 +45,7 @@ def test_commits_survive_one_crash_after_another(tmp_path):
         store.commit()
     (tmp_path / f"{FILE_NAME}-wal").touch()  # as a crash before the first write leaves it
     for _ in range(2):
-        subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+        subprocess.run([sys.executable, "-c", dedent(script), tmp_path], check=True)
     assert Store(tmp_path).get("count") == b"++"
 
 

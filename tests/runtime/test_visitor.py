@@ -1,6 +1,7 @@
 """Every kind of link against a real Mosquitto, and what is said when one fails."""
 
 import pytest
+from msgspec.structs import replace
 
 from edgeclust.errors import UsageError
 from edgeclust.ingest.limits import MAX_PAYLOAD
@@ -44,10 +45,8 @@ def failure(link):
 @pytest.mark.parametrize("listener", ["url", "tls_url", "ws_url", "wss_url"])
 def test_messages_arrive_whole_and_in_order_on_every_link(broker, listener, protocol):
     url = getattr(broker, listener)
-    link = secure(broker, url) if "s://" in url.replace("ws://", "") else broker.link(url=url)
-    link = LinkSettings(
-        **{name: getattr(link, name) for name in link.__struct_fields__} | {"protocol": protocol}
-    )
+    link = secure(broker, url) if listener in ("tls_url", "wss_url") else broker.link(url=url)
+    link = replace(link, protocol=protocol)
     sent = [(f"größe/{size}", bytes([size % 251]) * size) for size in [0, 1, 110, 127, 20_000, MAX_PAYLOAD]]
     with Visitor(link, ["größe/#"]) as visitor:
         broker.send([*sent, ("größe/huge", b"x" * 3 * MAX_PAYLOAD), ("größe/after", b"1")])

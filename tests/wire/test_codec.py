@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from edgeclust.records.summaries import Mode, Summary
@@ -32,12 +32,10 @@ def test_a_summary_decodes_to_itself(encoding):
 
 def test_a_summary_of_four_features_keeps_its_first_modes_within_500_bytes():
     payload = summary_publication("shed", summary(8), "msgpack").payload
-    assert (
-        len(payload) < 500 and msgspec.msgpack.decode(payload, type=Summary).clusters == summary(5).clusters
-    )
+    assert len(payload) < 500
+    assert msgspec.msgpack.decode(payload, type=Summary).clusters == summary(5).clusters
 
 
-@settings(derandomize=True, database=None)
 @given(NAMES, NAMES)
 def test_any_name_gives_a_legal_topic_of_its_own(name, other):
     topic = device_topic("shed", "summary", name)

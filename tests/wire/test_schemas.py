@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from edgeclust.cli.main import main
 from edgeclust.runtime.mqtt.filters import covers
 from edgeclust.wire.schemas import MESSAGES, schema
-from tests.rig import NODE, freezers, thaw, wait_for
+from tests.rig import LEARNED, NODE, freezers, thaw, wait_for
 
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 SHIPPED = {path.stem: json.loads(path.read_text()) for path in FOLDER.glob("*.json")}
@@ -27,8 +27,7 @@ def test_a_wrong_message_fails():
 
 
 @pytest.mark.parametrize("encoding", ["msgpack", "json"])
-def test_all_that_a_real_node_says_and_takes_fits_a_schema(site, broker, encoding):
-    heard = site.listener(broker)
+def test_all_that_a_real_node_says_and_takes_fits_a_schema(site, broker, out, encoding):
     daemon = site.daemon(
         broker,
         "remote.enabled=true",
@@ -36,15 +35,15 @@ def test_all_that_a_real_node_says_and_takes_fits_a_schema(site, broker, encodin
         "publish.summary_interval=0.1",
         f"publish.summary_format={encoding}",
     )
-    heard.wait_state("online")
+    out.wait_state("online")
     # A feature that only one mode has is unknown in the other.
     gappy = [("gappy", b'{"a": 1}' if step % 40 < 20 else b'{"a": 90, "b": 5}') for step in range(400)]
-    broker.send(freezers(2, range(400)) + thaw(1) + gappy)
-    wait_for("an incident and summaries", lambda: heard.opened() and "summary/gappy" in heard.latest)
+    broker.send(freezers(2, range(LEARNED)) + thaw(1) + gappy)
+    wait_for("an incident and summaries", lambda: out.opened() and "summary/gappy" in out.latest)
     for version, sensitivity in enumerate([1.5, -1], 1):
         desired = {"version": version, "settings": {"detect": {"sensitivity": sensitivity}}}
         broker.send([(f"edgeclust/{NODE}/config/desired", json.dumps(desired).encode())], retain=True)
-    wait_for("the refusal", lambda: heard.json("config/reported").get("status") == "rejected")
+    wait_for("the refusal", lambda: out.json("config/reported").get("status") == "rejected")
     for request in (
         "list",
         "describe gappy",
@@ -54,10 +53,10 @@ def test_all_that_a_real_node_says_and_takes_fits_a_schema(site, broker, encodin
     ):
         main(["ask", *request.split(), "--broker", broker.url, "--node", NODE])
     daemon.stop()
-    heard.wait_state("offline")
+    out.wait_state("offline")
 
     used = set()
-    for message in filter(lambda message: message.payload, heard.messages):
+    for message in filter(lambda message: message.payload, out.messages):
         [name] = [name for name, one in SHIPPED.items() if covers(one["title"], message.topic)]
         packed = (name, encoding) == ("summary", "msgpack")
         body = (msgspec.msgpack if packed else msgspec.json).decode(message.payload)

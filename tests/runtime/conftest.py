@@ -1,6 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def out(site, broker):
-    return site.listener(broker)
