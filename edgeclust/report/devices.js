@@ -35,10 +35,6 @@ function sensitivitySection({ sensitivities }) {
   return section("Other sensitivities", help, sensitivities.map(row));
 }
 
-function notesSection({ notes }) {
-  return notes.length > 0 && section("Notes", null, el("ul", notes.map((note) => el("li", note))));
-}
-
 function reportHeading(report, clock) {
   const [first, last] = report.span;
   const period = first < last ? `${clock.text(first)} to ${clock.text(last)}` : clock.text(last);
@@ -60,7 +56,7 @@ function showOverview(report, clock) {
     section("Devices", help,
       longList(devices, (device) => deviceRow(report, device, clock), (device) => `${device.name} ${device.open} ${device.message}`)),
     sensitivitySection(report),
-    notesSection(report));
+    notesSection(report.notes));
 }
 
 function incidentItem(incident, series, clock, readings, unfolded) {
@@ -69,22 +65,17 @@ function incidentItem(incident, series, clock, readings, unfolded) {
   const range = ([low, high]) =>
     low === null ? `at most ${number(high, 5)}` : high === null ? `at least ${number(low, 5)}` : `${number(low, 5)} to ${number(high, 5)}`;
   const blame = ({ name, value, expected }) => el("tr", el("th", name), el("td", number(value, 5)), el("td", range(expected)));
-  const body = () => el(".unfolded",
+  const body = () => [
     features.length > 0 && el(".scroll", el("table.narrow",
       el("thead", el("tr", el("th"), el("th", "Was"), el("th", "Expected"))), el("tbody", features.map(blame)))),
     traceCharts(incident, readingsAround(incident, series), clock),
-    readings && el("button", { onclick: () => readings.zoom(start, end ?? start) }, "Show among all readings"));
-  const item = el("details", el("summary.row.incident",
+    readings && el("button", { onclick: () => readings.zoom(start, end ?? start) }, "Show among all readings"),
+  ];
+  const summary = el("summary.row.incident",
     el("div", el("b", clock.text(start)), el("small", course)),
     el("div", pill(kind, toneOf(kind))),
-    el(".words", message)));
-  const fill = () => item.children.length === 1 && item.append(body());
-  item.ontoggle = fill;
-  if (unfolded) {
-    item.open = true;
-    fill();
-  }
-  return item;
+    el(".words", message));
+  return folded(summary, body, unfolded);
 }
 
 function incidentsSection(device, detail, clock, readings) {
@@ -143,7 +134,7 @@ async function showDevice(report, device, clock) {
       : section("Modes", "None learned yet."),
     statesSection(detail),
     report.clock === "dates" && rhythmSection(detail),
-    alone && [sensitivitySection(report), notesSection(report)]);
+    alone && [sensitivitySection(report), notesSection(report.notes)]);
 }
 
 start(async (report) => {

@@ -18,6 +18,7 @@ from edgeclust.records.views import DeviceDetail, DeviceState
 from edgeclust.report.page import pack, render, room_for_data
 from edgeclust.report.series import all_series
 from edgeclust.report.thinning import TIME, Tracks
+from edgeclust.text import counted
 from edgeclust.timeline import Timeline
 
 MAX_DEVICES = 5000
@@ -77,25 +78,24 @@ def replay_page(title: str, replay: Replay, tracks: Tracks, notes: list[str]) ->
     chosen = Trial(engine.settings.detect.sensitivity, replay.incident_counts.total(), chosen=True)
     report.sensitivities = sorted([chosen, *(Trial(*trial) for trial in replay.trial_counts.items())])
     states = [engine.state(name) for name in engine.devices]
-    return _Writer(timeline, engine.detail, replay.incidents.values(), replay.incident_counts, tracks).page(
-        report, states
-    )
+    writer = _Writer(timeline, engine.detail, replay.incidents.values(), replay.incident_counts, tracks)
+    return writer.page(report, states)
 
 
-def node_page(detail: NodeDetail, now: datetime, timezone: str) -> str:
-    view, details, history = detail.view, detail.devices, detail.incidents
+def node_page(node: NodeDetail, now: datetime, timezone: str) -> str:
+    view = node.view
     timeline = Timeline(timezone)
-    by_name = {detail.state.device: detail for detail in details}
-    incidents = [with_telling_trace(incident) for incident in history if incident.opened.device in by_name]
+    by_name = {detail.state.device: detail for detail in node.devices}
+    incidents = [with_telling_trace(one) for one in node.incidents if one.opened.device in by_name]
     first = min((incident.opened.time for incident in incidents), default=now)
-    report = _report("node", view.node, "dates", timeline, (first.timestamp(), now.timestamp()), [])
-    report.notes = [f"{count:,} messages skipped: {reason}" for reason, count in view.status.skipped.items()]
+    notes = [f"{counted(count, 'message')} skipped: {why}" for why, count in view.status.skipped.items()]
+    report = _report("node", view.node, "dates", timeline, (first.timestamp(), now.timestamp()), notes)
     report.warnings = list(view.status.problems)
     if view.status.state != "online":
         report.warnings.append("The daemon is not running. This is what it last saved.")
     counts = Counter(incident.opened.device for incident in incidents)
     writer = _Writer(timeline, by_name.__getitem__, incidents, counts, Tracks())
-    return writer.page(report, [detail.state for detail in details])
+    return writer.page(report, [detail.state for detail in node.devices])
 
 
 def _report(
@@ -124,9 +124,8 @@ class _Writer:
             self._incidents[incident.opened.device].append(incident)
 
     def page(self, report: Report, states: list[DeviceState]) -> str:
-        states = sorted(
-            sorted(states, key=lambda state: _natural(state.device)), key=self._need, reverse=True
-        )
+        states = sorted(states, key=lambda state: _natural(state.device))
+        states.sort(key=self._need, reverse=True)
         report.total_devices = len(states)
         report.troubled = sum(bool(state.open) for state in states)
         report.learning = sum(state.warm_up < 1 for state in states)

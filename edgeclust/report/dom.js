@@ -36,30 +36,8 @@ function showPage(...children) {
   document.querySelector("main").replaceChildren(...children.flat().filter(Boolean));
 }
 
-const count = (n) => n.toLocaleString("en");
-const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-const percent = (share) => (share > 0 && share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`);
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-
-function number(value, digits = 4) {
-  if (!Number.isFinite(value)) return "–";
-  const size = Math.abs(value);
-  if (size >= 1e12 || (size > 0 && size < 1e-5)) return value.toExponential(2);
-  return size >= 10 ** (digits - 1) ? value.toFixed(0) : String(Number(value.toPrecision(digits)));
-}
-
-function duration(seconds) {
-  let left = Math.max(0, Math.round(seconds));
-  const parts = [];
-  for (const [unit, size] of [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]]) {
-    const n = Math.floor(left / size);
-    left -= n * size;
-    if (n || parts.length) parts.push(n ? `${n} ${unit}` : "");
-  }
-  return parts.slice(0, 2).join(" ").trim() || "0 s";
-}
-
-const dateText = (seconds) => new Date(1000 * seconds).toISOString().slice(0, 19).replace("T", " ");
+const KIND_TONES = { anomaly: "bad", limit: "bad", stuck: "warn", silent: "warn" };
+const toneOf = (kind) => KIND_TONES[kind] ?? "info";
 const pill = (text, tone) => el(`span.pill.${tone}`, text);
 const muted = (...text) => el("span.muted", text);
 
@@ -74,6 +52,18 @@ function tiles(...list) {
 
 function section(title, help, ...children) {
   return el("section", el("h2", title), help && el("p.help", help), children);
+}
+
+function notesSection(notes) {
+  return notes.length > 0 && section("Notes", null, el("ul", notes.map((note) => el("li", note))));
+}
+
+/** A row that opens. Its body is built only then, since charts are costly. */
+function folded(summary, body, open) {
+  const item = el("details", { open }, summary);
+  item.ontoggle = () => item.children.length === 1 && item.append(el(".unfolded", body()));
+  if (open) item.ontoggle();
+  return item;
 }
 
 /** A list that starts with its first few items, and can be searched once it is long. */

@@ -20,11 +20,12 @@ function oddSection(fleet, groupItems) {
     longList(fleet.odd, row, (odd) => `${odd.node} ${odd.device} ${odd.message}`, 10));
 }
 
-function openSection({ open }) {
+function openSection({ open }, total) {
   const row = (incident) => el(".row.incident", place(incident),
-    el("div", pill(incident.kind, ["stuck", "silent"].includes(incident.kind) ? "warn" : "bad")),
+    el("div", pill(incident.kind, toneOf(incident.kind))),
     el(".words", incident.message, incident.since && el("small", `since ${when(incident.since)}`)));
-  return open.length > 0 && section("Open incidents", null,
+  const unnamed = total - open.length;
+  return total > 0 && section("Open incidents", unnamed > 0 && `Their nodes count ${count(unnamed)} more than they name.`,
     longList(open, row, ({ node, device, kind, message }) => `${node} ${device} ${kind} ${message}`, 10));
 }
 
@@ -52,19 +53,15 @@ function peersFigure(group, allOdd, feature) {
 
 function groupItem(group, odd, unfolded) {
   const typical = (f) => sum(group.averages.map((average) => average[f])) / group.averages.length;
-  const item = el("details", el("summary.row.odd",
+  const summary = el("summary.row.odd",
     el("div", el("b", group.name), el("small", `${plural(group.devices, "device")} · ${plural(group.modes.length, "mode")}`)),
     el(".words", muted(group.features.map((name, f) => `${name} ${number(typical(f), 3)}`).join(" · "))),
-    el("div", odd.length ? pill(`${count(odd.length)} unlike`, "bad") : pill("all alike", "good"))));
-  const fill = () => item.children.length === 1 && item.append(el(".unfolded",
+    el("div", odd.length ? pill(`${count(odd.length)} unlike`, "bad") : pill("all alike", "good")));
+  const body = () => [
     el(".figures", group.features.map((_, feature) => peersFigure(group, odd, feature))),
-    modesTable(group.features, group.modes)));
-  item.ontoggle = fill;
-  if (unfolded) {
-    item.open = true;
-    fill();
-  }
-  return item;
+    modesTable(group.features, group.modes),
+  ];
+  return folded(summary, body, unfolded);
 }
 
 function nodesSection({ nodes }) {
@@ -87,22 +84,23 @@ function nodesSection({ nodes }) {
 
 start((fleet) => {
   const away = fleet.nodes.filter((node) => node.state !== "online").length;
+  const open = sum(fleet.nodes.map((node) => node.open));
   const oddOf = (group) => fleet.odd.filter((odd) => odd.group === group.id);
   const groupItems = new Map(fleet.groups.map((group, i) => [group.id, groupItem(group, oddOf(group), i < GROUPS_UNFOLDED)]));
-  const skipped = Object.entries(fleet.skipped).map(([reason, n]) => el("li", `${plural(n, "message")} skipped: ${reason}`));
+  const skipped = Object.entries(fleet.skipped).map(([reason, n]) => `${plural(n, "message")} skipped: ${reason}`);
   const tone = (n) => (n ? "bad" : "good");
   showPage(
     heading("edgeclust fleet", plural(fleet.nodes.length, "node"), when(fleet.time), "times are UTC"),
     tiles(
       [count(away), `of ${plural(fleet.nodes.length, "node")} not online`, tone(away)],
-      [count(fleet.open.length), fleet.open.length === 1 ? "open incident" : "open incidents", tone(fleet.open.length)],
+      [count(open), open === 1 ? "open incident" : "open incidents", tone(open)],
       [count(fleet.odd.length), "unlike their peers", tone(fleet.odd.length)],
       [count(fleet.devices), `devices in ${plural(fleet.groups.length, "peer group")}`]),
-    openSection(fleet),
+    openSection(fleet, open),
     away > 0 && nodesSection(fleet),
     oddSection(fleet, groupItems),
     groupItems.size > 0 && section("Peer groups", "Each dot is one device's average. Red ones are unlike the rest in that feature.",
       el(".list", [...groupItems.values()])),
     away === 0 && nodesSection(fleet),
-    skipped.length > 0 && section("Notes", null, el("ul", skipped)));
+    notesSection(skipped));
 });

@@ -48,7 +48,7 @@ function modesTable(features, modes, latest) {
 /** One model's nodes on two of its axes, which can be chosen if it has more. */
 function statesFigure(picture, color) {
   const plot = el(".plot.picture");
-  const chosen = telling(picture);
+  const chosen = mostTellingAxes(picture);
   const redraw = () => draw(plot, pictureTraces(picture, ...chosen, color), {
     yaxis: { showticklabels: chosen[1] !== undefined },
   });
@@ -83,7 +83,7 @@ function rhythmFigure({ axes, nodes }) {
 }
 
 /** The two axes on which the nodes lie furthest apart for their size. */
-function telling({ axes, nodes }) {
+function mostTellingAxes({ axes, nodes }) {
   const reach = (axis) => {
     const centers = nodes.map((node) => node.center[axis]).filter(Number.isFinite);
     const extent = sum(nodes.map((node) => node.extent[axis] ?? 0)) / nodes.length;
@@ -105,6 +105,7 @@ function pictureTraces({ kind, nodes, edges }, xAxis, yAxis, color) {
   };
   const placed = nodes.filter((node) => x(node) !== null && y(node) !== null);
   const colors = [...new Set(placed.map((node) => color(node.cluster)))];
+  const [least, growth] = kind === "grid" ? [2, 7] : [5, 15]; // of a dot, in pixels
   const total = sum(nodes.map((node) => node.weight)) || 1;
   return [
     ...colors.map((c) => areas(placed.filter((n) => color(n.cluster) === c).map(outline), c, kind === "grid" ? 0.25 : 0.12)),
@@ -123,7 +124,7 @@ function pictureTraces({ kind, nodes, edges }, xAxis, yAxis, color) {
       mode: "markers",
       marker: {
         color: placed.map((node) => color(node.cluster)),
-        size: placed.map((node) => (kind === "grid" ? 2 + 7 * Math.sqrt(node.weight / heaviest) : 5 + 15 * Math.sqrt(node.weight / heaviest))),
+        size: placed.map((node) => least + growth * Math.sqrt(node.weight / heaviest)),
         line: { width: 0 },
         opacity: 0.9,
       },

@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 
 MAX_BYTES = 4_900_000
 OWN_BYTES = 60_000  # more than our markup, style and scripts take
-SHARED_SCRIPTS = ("dom.js", "charts.js", "modes.js")
+SHARED_SCRIPTS = ("text.js", "dom.js", "charts.js", "modes.js")
 
 
 def pack(data: object) -> str:

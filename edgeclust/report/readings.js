@@ -1,8 +1,6 @@
 // Readings over time. Times arrive as seconds on the report's own clock, so no browser's zone shifts them.
 
 const FEATURES_AT_FIRST = 8;
-const KIND_TONES = { anomaly: "bad", limit: "bad", stuck: "warn", silent: "warn" };
-const toneOf = (kind) => KIND_TONES[kind] ?? "info";
 
 // Plotly's own labels take two lines. Each format holds up to so many milliseconds between ticks.
 const DATE_TICKS = [[999, "%H:%M:%S.%L"], [59e3, "%H:%M:%S"], [35e5, "%H:%M"], [86e6, "%-d %b %H:%M"], [24e8, "%-d %b"], [null, "%b %Y"]]

@@ -59,9 +59,8 @@ class Track:
         kept = np.zeros(len(rows) + 1, bool)  # the last is for stretches without a value
         for extreme in (np.fmin, np.fmax):
             is_extreme = values == np.repeat(extreme.reduceat(values, starts), lengths, axis=0)
-            kept[
-                np.minimum.reduceat(np.where(is_extreme, np.arange(len(rows))[:, None], len(rows)), starts)
-            ] = True
+            places = np.where(is_extreme, np.arange(len(rows))[:, None], len(rows))
+            kept[np.minimum.reduceat(places, starts)] = True
         return np.flatnonzero(kept[:-1])
 
 

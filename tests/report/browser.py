@@ -1,4 +1,4 @@
-"""Headless Chromium, and what it would complain of."""
+"""Headless Chromium, and the wait for a report to be drawn in it."""
 
 import shutil
 from contextlib import contextmanager

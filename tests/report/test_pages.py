@@ -1,5 +1,8 @@
 """The pages of a replay, a node and a fleet, in a real browser."""
 
+import json
+from datetime import UTC, datetime
+
 import pytest
 
 from edgeclust.cli.main import main
@@ -121,3 +124,14 @@ def test_a_fleet(visit, broker, tmp_path):
     page.get_by_text("See its peers").first.click()
     assert drawn(page, "details[open] .plot").locator(".js-plotly-plot").count() > 1
     assert fits(page)
+
+
+def test_a_fleet_counts_the_incidents_that_a_status_has_no_room_to_name(visit, broker, tmp_path):
+    now = datetime.now(UTC).isoformat()
+    named = {"id": "1", "device": "freezer", "kind": "anomaly", "time": now, "message": "warm"}
+    status = {"state": "online", "time": now, "open": [named], "open_incidents": 30}
+    broker.send([("edgeclust/shed/status", json.dumps(status).encode())], retain=True)
+    assert main(["fleet", "--broker", broker.url, "--report", str(tmp_path / "fleet.html")]) == 0
+    page = visit(tmp_path / "fleet.html")
+    assert page.locator(".tile", has_text="open incidents").inner_text().split()[0] == "30"
+    assert "29 more than they name" in page.inner_text("main")
