@@ -1,14 +1,13 @@
 """Draws the README's picture from a run of the demo: .venv/bin/python -m tools.demo_picture"""
 
 import io
-import shutil
 
-from playwright.sync_api import sync_playwright
 from rich.console import Console
 
 from edgeclust.cli.demo_screen import devices_table, news_line
 from edgeclust.demo.site import running_site
 from edgeclust.demo.story import scenes
+from tests.report.browser import chromium
 
 PICTURE = "docs/demo.png"
 INCIDENTS_SHOWN = 2
@@ -25,8 +24,8 @@ def main():
             if opened >= INCIDENTS_SHOWN:
                 out.print(devices_table(scene.devices))
                 break
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.route("**", lambda request: request.abort())  # rich's SVG asks for a web font
         page.set_content(out.export_svg(title="edgeclust demo"))
         page.locator("svg").first.screenshot(path=PICTURE, omit_background=True)

@@ -14,6 +14,7 @@ from edgeclust.detect.policy import Policy
 from tools.detection.faults import KINDS, failing_freezer, plant, pumps_running_dry, wrong_time_of_day
 from tools.detection.measures import average_precision, nab_score, running_z_score, starts
 from tools.detection.series import Series, read, read_all, watch
+from tools.markdown import print_table
 
 ALGORITHMS = ("both", "sncstream", "dgstream", "none")
 LEARNING = 400  # rows that are not scored
@@ -114,10 +115,7 @@ def simulated(policy: Policy, seeds: int) -> Figures:
         "freezer: false incidents after day 2": str(false),
         "freezer: minutes to report, median and worst": f"{np.median(delays):.0f}, {max(delays):.0f}",
     }
-    for name, make in {
-        "pumps running dry": pumps_running_dry,
-        "wrong time of day": wrong_time_of_day,
-    }.items():
+    for name, make in ("pumps running dry", pumps_running_dry), ("wrong time of day", wrong_time_of_day):
         group = make(np.random.default_rng(0))
         found = sum(series.labels[starts(watch(series, policy).alarms)].any() for series in group)
         figures[name] = f"{found} of {len(group)}"
@@ -143,10 +141,9 @@ def main() -> None:
                 | planted(data, policy, args.seeds)
                 | simulated(policy, args.seeds)
             )
-    print("| |", " | ".join(columns), "|")
-    print("| --- " * (len(columns) + 1) + "|")
-    for figure in next(iter(columns.values())):
-        print(f"| {figure} |", " | ".join(column[figure] for column in columns.values()), "|")
+    figures = next(iter(columns.values()))
+    rows = ((figure, *(column[figure] for column in columns.values())) for figure in figures)
+    print_table("Detection", ["", *columns], rows)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.links import LinkSettings
 from edgeclust.wire.codec import summary_publication
 from edgeclust.wire.topics import topic
+from tests.rig import COMMAND
 from tools import random_fleet, simulated_fleet
 
 DEVICES_PER_NODE = 20
@@ -49,7 +50,7 @@ def ask_fleet(devices):
     with PrivateBroker() as broker:
         retain(LinkSettings(url=broker.url), devices)
         started = time.monotonic()
-        command = [sys.executable, "-m", "edgeclust", "fleet", "--json", "--broker", broker.url]
+        command = [*COMMAND, "fleet", "--json", "--broker", broker.url]
         answer = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
         return json.loads(answer), time.monotonic() - started
 

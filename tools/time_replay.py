@@ -1,16 +1,14 @@
 """Times `edgeclust replay` and its report page: python -m tools.time_replay [--rows N]"""
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from tests.report.browser import chromium, drawn
+from tools.command_cost import cost_of
 
 START = datetime(2024, 3, 10)
 
@@ -33,13 +31,8 @@ def write_table(path, rows, *, german=False):
 
 
 def replay(label, rows, *arguments):
-    command = [sys.executable, "-m", "edgeclust", "replay", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{label}: replay failed")
-    seconds = usage.ru_utime + usage.ru_stime
-    print(f"{label:36} {seconds:6.2f} s CPU {rows / seconds:10,.0f} rows/s {usage.ru_maxrss / 1024:5.0f} MiB")
+    seconds, mib = cost_of("replay", *arguments)
+    print(f"{label:36} {seconds:6.2f} s CPU {rows / seconds:10,.0f} rows/s {mib:5.0f} MiB")
 
 
 def open_page(path):

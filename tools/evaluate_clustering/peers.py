@@ -9,6 +9,8 @@ from importlib.util import find_spec
 
 import numpy as np
 
+PATIENT_DENSTREAM = {"decaying_factor": 0.01, "mu": 8, "beta": 0.6, "n_samples_init": 100}
+
 
 def installed(moa_jar):
     """Each peer's maker, which takes a setting and the true number of clusters, and the settings to try.
@@ -19,10 +21,9 @@ def installed(moa_jar):
     if find_spec("river"):
         from river import cluster
 
-        patient = {"decaying_factor": 0.01, "mu": 8, "beta": 0.6, "n_samples_init": 100}
         peers["DenStream"] = (
             lambda options, _: River(cluster.DenStream(**options)),
-            [{}, *({"epsilon": epsilon, **patient} for epsilon in (0.03, 0.07, 0.15))],
+            [{}, *({"epsilon": epsilon, **PATIENT_DENSTREAM} for epsilon in (0.03, 0.07, 0.15))],
         )
         peers["DBSTREAM"] = (
             lambda options, _: River(cluster.DBSTREAM(**options)),

@@ -6,9 +6,10 @@ from edgeclust.clustering import ALGORITHMS, SNCStream
 from edgeclust.clustering.parameters import half_life_for
 from tools.evaluate_clustering import data, measures
 from tools.evaluate_clustering.peers import installed
-from tools.evaluate_clustering.runs import WINDOW, mean, print_table, run
+from tools.evaluate_clustering.runs import WINDOW, mean, run
 from tools.evaluate_clustering.shapes import SHAPES, generate
 from tools.evaluate_clustering.streams import rbf
+from tools.markdown import print_table
 
 KINDS = tuple(ALGORITHMS.values())
 HALF_LIFE = half_life_for(WINDOW)

@@ -1,4 +1,4 @@
-"""One clusterer on one set, and tables of such runs."""
+"""One clusterer on one set."""
 
 import time
 from dataclasses import dataclass
@@ -63,12 +63,3 @@ def _scores(points, truth, found, is_stream):
 
 def mean(results):
     return Result(*np.mean([list(vars(result).values()) for result in results], axis=0))
-
-
-def print_table(title, header, rows):
-    """As Markdown, a row at a time, since rows may be slow to come."""
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header)):
-        print("|", " | ".join(map(str, row)), "|")
-    for row in rows:
-        print("|", " | ".join(map(str, row)), "|", flush=True)

@@ -1,8 +1,5 @@
 """CPU time and memory."""
 
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from importlib.util import find_spec
@@ -12,8 +9,10 @@ import numpy as np
 import psutil
 
 from edgeclust.clustering import ALGORITHMS
-from tools.evaluate_clustering.runs import print_table
+from tools.command_cost import cost_of
+from tools.evaluate_clustering.peers import PATIENT_DENSTREAM
 from tools.evaluate_clustering.streams import rbf
+from tools.markdown import print_table
 
 HALF_LIFE = 500
 LAP = 100_000
@@ -36,7 +35,7 @@ def speed(_):
             from river.cluster import DenStream
 
             named = [dict(enumerate(point)) for point in points]
-            coarse = DenStream(epsilon=0.15, decaying_factor=0.01, mu=8, beta=0.6, n_samples_init=100)
+            coarse = DenStream(epsilon=0.15, **PATIENT_DENSTREAM)
             times += [_microseconds(model, named) for model in (DenStream(), coarse)]
         return dimensions, *times
 
@@ -67,11 +66,8 @@ def endurance(_):
 
 def command(_):
     def rate(path, *flags):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        words = ["-m", "edgeclust", "cluster", path, "--labels", path.with_name("labels.csv"), *flags]
-        subprocess.run([sys.executable, *words], check=True, capture_output=True)
-        spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        return f"{round(COMMAND_ROWS / spent, -4):,.0f}"
+        cost = cost_of("cluster", path, "--labels", path.with_name("labels.csv"), *flags)
+        return f"{round(COMMAND_ROWS / cost.cpu_seconds, -4):,.0f}"
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points.csv")
