@@ -25,9 +25,8 @@ def test_each_fault_is_one_incident_that_recovers_and_there_is_no_other(name):
             name, 1.8e9 + step / READINGS_PER_SECOND, tuple(values), [*map(float, values.values())]
         )
         events += [(step, event) for event in engine.handle_readings([reading]) if event.state != "notice"]
-    assert [(e.state, e.reason) for _, e in events] == [("open", None), ("closed", "recovered")] * bool(
-        broken
-    )
+    expected = [("open", None), ("closed", "recovered")] if broken else []
+    assert [(event.state, event.reason) for _, event in events] == expected
     assert all(step in broken for step, event in events if event.state == "open")
 
 
@@ -36,13 +35,9 @@ def start(tmp_path, *flags, **variables):
     return psutil.Popen([*COMMAND, "demo", *flags], stdout=subprocess.PIPE, text=True, env=environment)
 
 
-def read_until(demo, text):
-    return next(line for line in demo.stdout if text in line)
-
-
 def test_it_learns_and_catches_a_fault_and_a_signal_leaves_nothing_behind(tmp_path):
     with start(tmp_path, "--seconds", str(PATIENCE)) as demo:
-        assert "cellar/pump" in read_until(demo, "INCIDENT")
+        assert "cellar/pump" in next(line for line in demo.stdout if "INCIDENT" in line)
         children = demo.children(recursive=True)
         demo.send_signal(signal.SIGTERM)
         demo.stdout.read()

@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
@@ -11,8 +12,8 @@ from edgeclust import is_compiled
 from edgeclust.errors import UsageError
 from edgeclust.ingest import limits, reasons
 from edgeclust.settings.load import build
-from tests.ingest.site import Site
-from tests.ingest.test_cases import load
+from tests.ingest.case_files import load
+from tests.ingest.feed import Feed
 
 
 def nested(depth):
@@ -38,24 +39,24 @@ def wide(count):
     ids=["size", "depth", "recursion", "features", "row", "key", "records", "surrogate"],
 )
 def test_a_limit_admits_its_value_and_no_more(within, past, reason):
-    site = Site()
-    assert site.send(0, "one", past) == reason
-    assert site.send(1, "one", within) is None
+    feed = Feed()
+    assert feed.send(0, "one", past) == reason
+    assert feed.send(1, "one", within) is None
 
 
 def test_a_device_name_has_a_limit():
-    site = Site()
-    assert site.send(0, "n" * limits.MAX_NAME, {"a": 1}) is None
-    assert site.send(0, "n" * (limits.MAX_NAME + 1), {"a": 1}) == reasons.BAD_NAME
+    feed = Feed()
+    assert feed.send(0, "n" * limits.MAX_NAME, {"a": 1}) is None
+    assert feed.send(0, "n" * (limits.MAX_NAME + 1), {"a": 1}) == reasons.BAD_NAME
 
 
 def test_a_full_device_keeps_its_features_until_one_falls_out_of_use():
-    site = Site()
-    site.send(0, "rack", wide(limits.MAX_FEATURES))
-    assert site.send(1, "rack", {"new": 1}) == reasons.TOO_MANY_FEATURES
-    site.send(2, "rack", {"k0": 5, "new": 1})
-    site.send(100_000, "rack", {"k0": 6, "new": 1})
-    assert site.values()[1:] == [{"k0": 5}, {"k0": 6, "new": 1}]
+    feed = Feed()
+    feed.send(0, "rack", wide(limits.MAX_FEATURES))
+    assert feed.send(1, "rack", {"new": 1}) == reasons.TOO_MANY_FEATURES
+    feed.send(2, "rack", {"k0": 5, "new": 1})
+    feed.send(100_000, "rack", {"k0": 6, "new": 1})
+    assert feed.values()[1:] == [{"k0": 5}, {"k0": 6, "new": 1}]
 
 
 FLOODS = {
@@ -69,22 +70,22 @@ FLOODS = {
 @pytest.mark.parametrize("flood", FLOODS)
 def test_a_flood_stays_within_the_budget_and_spares_the_regulars(flood):
     budget = 512 << 10
-    site = Site(budget)
-    site.survey.devices = _Forgetful()
-    site.survey.skipped_topics = _Forgetful()
+    feed = Feed(budget)
+    feed.survey.devices = _Forgetful()
+    feed.survey.skipped_topics = _Forgetful()
     for second in (0, 36, 72):
-        site.send(second, "meter", {"kwh": second})
+        feed.send(second, "meter", {"kwh": second})
     tracemalloc.start()
     for n in range(3000):
-        site.send(72 + n / 100, *FLOODS[flood](n))
-        site.readings.clear()
-        site.skipped.clear()
+        feed.send(72 + n / 100, *FLOODS[flood](n))
+        feed.readings.clear()
+        feed.skipped.clear()
     gc.collect()
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held < budget * (1 if is_compiled() else 3)  # plain objects are larger
-    site.send(108, "meter", {"kwh": 108})
-    assert [108, "meter", {"kwh_per_hour": 3600}] in site.rows()
+    feed.send(108, "meter", {"kwh": 108})
+    assert [108, "meter", {"kwh_per_hour": 3600}] in feed.rows()
 
 
 class _Forgetful(dict):
@@ -97,7 +98,7 @@ class _Forgetful(dict):
 
 def test_sparkplug_aliases_outlive_a_restart():
     _, _, birth, data, *_ = load("sparkplug-b/aliases")["messages"]
-    before, after = Site(), Site()
+    before, after = Feed(), Feed()
     before.send(*birth, retain=True)
     after.ingest.restore(before.ingest.save())
     after.send(*data)
@@ -105,19 +106,19 @@ def test_sparkplug_aliases_outlive_a_restart():
 
 
 def test_new_rules_apply_at_once():
-    site = Site()
-    site.send(0, "kiln", {"a": 1, "b": 2})
-    site.send(0, "room/b", "2")
-    site.ingest.configure(build({"ingest": {"ignore": ["b"]}}))
-    site.send(1, "kiln", {"a": 1, "b": 2})
-    assert site.values() == [{"a": 1, "b": 2}, {"a": 1}]
+    feed = Feed()
+    feed.send(0, "kiln", {"a": 1, "b": 2})
+    feed.send(0, "room/b", "2")
+    feed.ingest.configure(build({"ingest": {"ignore": ["b"]}}))
+    feed.send(1, "kiln", {"a": 1, "b": 2})
+    assert feed.values() == [{"a": 1, "b": 2}, {"a": 1}]
 
 
 def test_a_forgotten_device_starts_afresh():
-    site = Site()
-    site.send(0, "meter", {"kwh": 1})
-    site.ingest.forget("meter")
-    assert site.send(60, "meter", {"kwh": 2}) == reasons.FIRST_COUNT
+    feed = Feed()
+    feed.send(0, "meter", {"kwh": 1})
+    feed.ingest.forget("meter")
+    assert feed.send(60, "meter", {"kwh": 2}) == reasons.FIRST_COUNT
 
 
 @pytest.mark.parametrize(
@@ -131,9 +132,9 @@ def test_a_bad_rule_is_refused(rule, complaint):
 
 def test_binary_libraries_load_only_on_first_use():
     script = (
-        "import sys; from tests.ingest.site import Site; site = Site();"
-        "site.send(0, 'a', {'b': 1}); site.send(0, 'a/c', '2'); site.send(0, 'a/log2', 'text');"
+        "import sys; from tests.ingest.feed import Feed; feed = Feed();"
+        "feed.send(0, 'a', {'b': 1}); feed.send(0, 'a/c', '2'); feed.send(0, 'a/log2', 'text');"
         "print({'cbor2', 'google.protobuf', 'line_protocol_parser', 'numpy'} & set(sys.modules))"
     )
-    root = __file__.removesuffix("tests/ingest/test_bounds.py")
+    root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True) == "set()\n"

@@ -13,8 +13,8 @@ from edgeclust.ingest import limits, reasons
 from edgeclust.ingest.numbers import number, row
 from edgeclust.ingest.patterns import TopicPattern
 from edgeclust.runtime.mqtt.filters import covers
-from tests.ingest.site import START, Site
-from tests.ingest.test_cases import CASES, load
+from tests.ingest.case_files import CASES, load
+from tests.ingest.feed import START, Feed
 
 SEEDS = range(4 * int(os.environ.get("EDGECLUST_FUZZ", "1")))
 MESSAGES = [message[1:3] for name in CASES for message in load(name)["messages"]]
@@ -24,41 +24,10 @@ SPLINTERS = [
     b" ",
     b"9" * 400,
 ]
-ODD = [
-    None,
-    True,
-    0,
-    -1,
-    2**63,
-    1e308,
-    math.nan,
-    math.inf,
-    START,
-    "",
-    "ON",
-    "1,5",
-    "0001-01-01T00:00+23:59",
-    [],
-    {},
-]
-KEYS = [
-    "n",
-    "v",
-    "t",
-    "bn",
-    "bt",
-    "bv",
-    "s",
-    "ts",
-    "time",
-    "values",
-    "fields",
-    "tags",
-    "name",
-    "id",
-    "kwh",
-    "",
-]
+ODD_NUMBERS = [0, -1, 2**63, 1e308, math.nan, math.inf, START]
+ODD = [None, True, *ODD_NUMBERS, "", "ON", "1,5", "0001-01-01T00:00+23:59", [], {}]
+SENML_KEYS = ["n", "v", "t", "bn", "bt", "bv", "s"]
+KEYS = [*SENML_KEYS, "ts", "time", "values", "fields", "tags", "name", "id", "kwh", ""]
 
 
 def mutated(rng, data):
@@ -103,13 +72,13 @@ def message(rng):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_message_gives_sound_readings_or_a_reason(seed):
     rng, second = random.Random(seed), 0.0
-    site = Site(rng.choice([64 << 10, 16 << 20]), missing=[-200])
+    feed = Feed(rng.choice([64 << 10, 16 << 20]), missing=[-200])
     for _ in range(5000):
         second += rng.choice([0, 0, 0.1, 5]) if rng.random() < 0.995 else rng.uniform(-1e7, 1e7)
         topic, payload = message(rng)
-        assert site.send(second, topic, payload) in {None, *REASONS}, (topic, payload)
-    assert len(site.rows()) > 300
-    for reading in site.readings:
+        assert feed.send(second, topic, payload) in {None, *REASONS}, (topic, payload)
+    assert len(feed.rows()) > 300
+    for reading in feed.readings:
         assert len(set(reading.names)) == len(reading.values) <= limits.MAX_FEATURES
         assert all(type(value) is float and not math.isinf(value) for value in reading.values)
         assert math.isfinite(reading.time)
@@ -117,30 +86,16 @@ def test_any_message_gives_sound_readings_or_a_reason(seed):
         msgspec.json.encode([reading.device, reading.names])  # it refuses text that is not UTF-8
 
 
-@pytest.mark.parametrize(
-    "piece",
-    [
-        b"[",
-        b'{"a":',
-        b" ",
-        b"1,",
-        b"a=1 ",
-        b"a b=1\n",
-        b"a,t=1",
-        b":nan,",
-        b"9",
-        b"\x81",
-        b"\x9f",
-        b"\xc6",
-        b"\x12\x00",
-    ],
-)
+TEXT_PIECES = [b"[", b'{"a":', b" ", b"1,", b"a=1 ", b"a b=1\n", b"a,t=1", b":nan,", b"9"]
+
+
+@pytest.mark.parametrize("piece", [*TEXT_PIECES, b"\x81", b"\x9f", b"\xc6", b"\x12\x00"])
 @pytest.mark.parametrize("start", [b"", b'{"a"', b"m f=", b"\xa1\x61a"])
 def test_the_largest_payloads_of_one_repeated_piece_end_with_a_reason(start, piece):
     """A parser that is quadratic in any of these would run for minutes."""
-    site, payload = Site(), (start + piece * limits.MAX_PAYLOAD)[: limits.MAX_PAYLOAD]
+    feed, payload = Feed(), (start + piece * limits.MAX_PAYLOAD)[: limits.MAX_PAYLOAD]
     for topic in ("plain", "spBv1.0/g/NBIRTH/n"):
-        assert site.send(0, topic, payload) in {None, *REASONS}
+        assert feed.send(0, topic, payload) in {None, *REASONS}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -24,12 +24,8 @@ def test_flags_win_over_the_file_and_the_output_is_a_file_again(tmp_path, capsys
         capsys, "--config", str(config), "--node", "b", "--set", "model.algorithm=sncstream"
     )
     settings = build(tomllib.loads(out))
-    assert (status, settings.node, settings.detect.sensitivity, settings.model.algorithm) == (
-        0,
-        "b",
-        2,
-        "sncstream",
-    )
+    assert status == 0
+    assert (settings.node, settings.detect.sensitivity, settings.model.algorithm) == ("b", 2, "sncstream")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from edgeclust.timeline import Timeline
 START = 1_900_000_800  # 2030-03-17T18:00:00Z
 
 
-class Site:
+class Feed:
     def __init__(self, budget=16 << 20, timezone="UTC", **ingest):
         settings = build({"timezone": timezone, "ingest": ingest})
         self.ingest = Ingest(settings, Timeline(timezone), budget)
