@@ -24,6 +24,8 @@ MAX_COLUMNS = 4096
 BLOCK_CELLS = 1 << 14
 ONE_COLUMN = "\x1f"  # a separator that no text has
 SAMPLE_LINES = 24  # from which the dialect is told
+TOTALS = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean):? *", re.IGNORECASE)
+TOTALS_ROWS = 4  # at the end
 LOOSE_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # not within a number
 # A code fence, or the rule under a Markdown or SQL table's header. A shorter one is a cell without a value.
 MARKUP = re.compile(r"\s*(?:(?:```|~~~)[^,;\t|]*|(?=.*[-=]{3})[-=+|: ]{5,}\s*)")
@@ -84,8 +86,18 @@ class Sheet:
             for i in long:
                 self._notes.count("rows with more cells than the header were not read", lines[i])
                 rows[i] = []
+        for i in range(max(0, len(rows) - TOTALS_ROWS), len(rows)):
+            if self._is_totals(rows[i], rows):
+                self._notes.count("rows of totals were not read", lines[i], rows[i][0])
+                rows[i] = []
         columns: list[Sequence[str]] = list(islice(zip_longest(*rows, fillvalue=""), width))
         return Block(lines, columns + [[""] * len(rows)] * (width - len(columns)))
+
+    def _is_totals(self, row: list[str], rows: list[list[str]]) -> bool:
+        """A name that comes again is a device's, as of a meter called `total`."""
+        if not row or not TOTALS.fullmatch(row[0]):
+            return False
+        return all(sum(other[:1] == row[:1] for other in some) <= 1 for some in (rows, self._first_rows))
 
     def _reader(self, lines: Iterator[str]) -> "Reader":
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
@@ -96,6 +108,7 @@ class Sheet:
             rows = list(self._reader(iter(head)))
         except csv.Error as error:
             raise UsageError(f"{self.source.name} is not a table: {error}") from None
+        self._first_rows = rows
         filled = [i for i, row in enumerate(rows) if "".join(row).strip()]
         if not filled:
             raise UsageError(f"{self.source.name} is empty")

@@ -279,6 +279,13 @@ def test_a_line_of_totals_is_no_reading(read):
     assert "line 42: 'Total'" in str(list(table.notes))
 
 
+def test_totals_are_known_without_times_and_from_a_device_of_that_name(read):
+    table = read("room,a\nhall,1\nloft,2\nTotal,3\nAverage:,1.5\n")
+    np.testing.assert_array_equal(np.concatenate(list(table.points())), [[1], [2], [nan], [nan]])
+    assert "rows of totals were not read (line 4: 'Total', and 1 more)" in table.notes
+    assert read("meter,a\n" + "hall,1\ntotal,3\n" * 2).values.ravel().tolist() == [1, 3, 1, 3]
+
+
 def test_part_of_a_date_is_no_date(read):
     table = read(
         "date,time,a\n2024-01-31,10:00,1\n2024-01-31,11:00,1\n,12:00,2\n5,13:00,3\n2024-01-31,14:00,1\n"
