@@ -1,6 +1,5 @@
 """A node's answers to requests, for the terminal."""
 
-import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -8,6 +7,7 @@ import tomli_w
 from rich.console import Group, RenderableType
 
 from edgeclust.cli.listing import Row, age, listing
+from edgeclust.cli.output import STDOUT, writing
 from edgeclust.cli.status_screen import device_tables
 from edgeclust.cli.terminal import cell, console
 from edgeclust.records.control import Description, Listing, Outcome, Reported
@@ -31,7 +31,8 @@ def show(node: str, answer: Answer) -> None:
         case Outcome():
             console().print(cell(f"{node}: {answer.message}"), soft_wrap=True)
         case Reported():
-            sys.stdout.write(f"# {printable(node)}, version {answer.newest}\n{tomli_w.dumps(answer.overlay)}")
+            with writing(STDOUT) as out:
+                out.write(f"# {printable(node)}, version {answer.newest}\n{tomli_w.dumps(answer.overlay)}")
 
 
 def _description(description: Description, now: datetime) -> Iterator[RenderableType]:

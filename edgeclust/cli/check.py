@@ -6,6 +6,7 @@ import sys
 import tomli_w
 
 from edgeclust.cli.options import FLAGS, add_settings, load_settings
+from edgeclust.cli.output import STDOUT, writing
 from edgeclust.settings.example import example
 from edgeclust.settings.load import as_table
 
@@ -25,5 +26,6 @@ def run(args: argparse.Namespace) -> int:
         from edgeclust.cli.probe import probe_brokers
 
         return 0 if probe_brokers(settings) else 1
-    sys.stdout.write(tomli_w.dumps(as_table(settings)))
+    with writing(STDOUT) as out:
+        out.write(tomli_w.dumps(as_table(settings)))
     return 0

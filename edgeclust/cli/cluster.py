@@ -13,6 +13,9 @@ from edgeclust.cli.table_options import add_table_options, open_table, print_not
 from edgeclust.clustering import ALGORITHMS, Clusterer
 from edgeclust.clustering.parameters import GridParameters, NetworkParameters, half_life_for
 from edgeclust.errors import EdgeclustError, UsageError
+from edgeclust.files.capture import is_capture
+from edgeclust.files.source import Source
+from edgeclust.files.table import Table
 from edgeclust.settings.load import parse_assignment
 from edgeclust.settings.spelling import suggestion
 
@@ -50,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.plot:
         _check_plot(args.plot, args.labels)
-    table = open_table(args)
+    table = _table(args)
     model = _model(args, len(table.names))
     points = table.points()
     batches = label_stream(model, points, args.every) if args.every else label_static(model, points)
@@ -73,6 +76,16 @@ def run(args: argparse.Namespace) -> int:
     if args.labels != STDOUT:
         print_clusters(model, table.names, tally)
     return 0
+
+
+def _table(args: argparse.Namespace) -> Table:
+    source = Source(args.file, args.encoding)
+    try:
+        return open_table(args, source)
+    except UsageError:
+        if is_capture(source):
+            raise UsageError(f"{source.name} holds JSON or messages; `cluster` reads only tables") from None
+        raise
 
 
 def _model(args: argparse.Namespace, dimensions: int) -> Clusterer:

@@ -8,16 +8,16 @@ from contextlib import suppress
 from rich.live import Live
 
 from edgeclust.cli.demo_screen import devices_table, news_line
+from edgeclust.cli.options import seconds
 from edgeclust.cli.terminal import console
 from edgeclust.demo.site import running_site
 from edgeclust.demo.story import LEARNED, scenes
-from edgeclust.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds",
-        type=float,
+        type=seconds,
         default=math.inf,
         metavar="N",
         help="end after this long (default: at Ctrl-C)",
@@ -25,8 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.seconds > 0:
-        raise UsageError("--seconds must be above 0")
     for ending in signal.SIGTERM, signal.SIGHUP:  # these too must take the broker and the daemon along
         signal.signal(ending, signal.default_int_handler)
     out = console()

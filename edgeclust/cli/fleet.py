@@ -9,7 +9,7 @@ import msgspec
 
 from edgeclust.cli.fleet_screen import fleet_screen
 from edgeclust.cli.options import add_settings, load_settings
-from edgeclust.cli.output import writing
+from edgeclust.cli.output import STDOUT, writing
 from edgeclust.cli.terminal import console
 from edgeclust.fleet.gather import gather
 from edgeclust.fleet.survey import survey
@@ -34,6 +34,6 @@ def run(args: argparse.Namespace) -> int:
             out.write(fleet_page(fleet))
     if args.json:
         sys.stdout.buffer.write(msgspec.json.encode(fleet) + b"\n")
-    else:
+    elif args.report != STDOUT:
         console().print(fleet_screen(fleet, None if args.all else ROWS))
     return 0

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from edgeclust.cli.options import seconds
 from edgeclust.cli.terminal import cell, console
 from edgeclust.records.messages import Message
 from edgeclust.runtime.mqtt.visitor import Visitor
@@ -14,14 +15,6 @@ from edgeclust.settings.links import BrokerSettings
 from edgeclust.text import duration
 
 BEAT = 0.2  # seconds; the longest that a stop or a joined reading waits
-
-
-def seconds(text: str) -> float:
-    """The type of a --seconds flag."""
-    value = float(text)
-    if not value > 0:
-        raise ValueError(text)
-    return value
 
 
 def add_seconds(parser: argparse.ArgumentParser, default: str) -> None:

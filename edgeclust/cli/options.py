@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 from edgeclust.errors import UsageError
@@ -58,6 +59,14 @@ def read_toml(path: Path) -> Table:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text, as TOML must be; save it again as UTF-8") from None
+
+
+def seconds(text: str) -> float:
+    """The type of a flag that takes a span of time."""
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
 
 
 def _host_name() -> str:

@@ -1,5 +1,6 @@
 """Files that commands write."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ STDOUT = Path("-")
 def writing(path: Path, *, source: Path | None = None) -> Iterator[TextIO]:
     """An earlier file is replaced only by a whole new one, and never if it is the `source` being read."""
     if path == STDOUT:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # it is a file's content, whatever the locale
         yield sys.stdout
         return
     if source and _is_same_file(path, Path("/dev/stdin") if str(source) == "-" else source):

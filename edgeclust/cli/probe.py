@@ -40,9 +40,10 @@ def _show(role: str, finding: Finding) -> None:
 def _try_reading(settings: Settings) -> Iterator[Finding]:
     link = settings.broker
     filters = ", ".join(link.topics)
+    ours = f"{ROOT}/", f"{settings.home_assistant.prefix}/device/{ROOT}_"
     with Visitor(link, link.topics) as visitor:
         yield "ok", f"connected to {link.url}, and subscribed to {filters}"
-        heard = _first_topic(visitor, ignoring=f"{ROOT}/")
+        heard = _first_topic(visitor, ignoring=ours)
     if heard is not None:
         yield "ok", f"heard a message on {heard}"
     else:
@@ -80,7 +81,7 @@ def _try_writing(settings: Settings) -> Iterator[Finding]:
             )
 
 
-def _first_topic(visitor: Visitor, ignoring: str | tuple[()] = ()) -> str | None:
+def _first_topic(visitor: Visitor, ignoring: tuple[str, ...] = ()) -> str | None:
     deadline = time.monotonic() + LISTEN_SECONDS
     while (left := deadline - time.monotonic()) > 0:
         for message in visitor.receive(left):

@@ -4,8 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from edgeclust.cli.options import add_settings, load_settings
-from edgeclust.errors import UsageError
+from edgeclust.cli.options import add_settings, load_settings, seconds
 from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.runtime.remote.operator import FILTERS, Operator
 from edgeclust.runtime.secrets import read_key
@@ -20,15 +19,13 @@ def add_remote_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--key", metavar="FILE", help="sign with this key (default: remote.key_file)")
     parser.add_argument(
-        "--timeout", type=float, default=10.0, metavar="SECONDS", help="how long to wait (default: 10)"
+        "--timeout", type=seconds, default=10.0, metavar="SECONDS", help="how long to wait (default: 10)"
     )
     add_settings(parser, "broker", "upstream")
 
 
 @contextmanager
 def reach_nodes(args: argparse.Namespace) -> Iterator[tuple[Operator, list[str]]]:
-    if not args.timeout > 0:
-        raise UsageError("--timeout must be above 0")
     settings = load_settings(args)
     key = read_key(args.key or settings.remote.key_file)
     with Visitor(settings.upstream_link, FILTERS) as visitor:

@@ -38,10 +38,8 @@ def add_table_options(parser: argparse.ArgumentParser, *, devices: bool = False)
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
 
 
-def open_table(
-    args: argparse.Namespace, source: Source | None = None, missing: Iterable[float] = ()
-) -> Table:
-    """The table that `args.file` names, read as the flags say."""
+def open_table(args: argparse.Namespace, source: Source, missing: Iterable[float] = ()) -> Table:
+    """Read as the flags say."""
     options = TableOptions(
         ignore=tuple(args.ignore),
         device_column=getattr(args, "device_column", None),
@@ -51,7 +49,7 @@ def open_table(
         date_order=getattr(args, "date_order", None),
         missing=(*args.missing, *missing),
     )
-    return Table(source or Source(args.file, args.encoding), options)
+    return Table(source, options)
 
 
 def print_notes(notes: Iterable[str]) -> None:
