@@ -55,15 +55,14 @@ class DecimalMarks:
         if len(marks) != 1:
             raise doubt
         (mark,) = marks
-        wholes = [other for other in set(cells) if mark not in other]
-        if mark in cell and (np.abs(parse_numbers(wholes, mark, unit_of(cell))) >= 100).sum() > 1:
-            raise doubt  # 987 and 996 beside 1.004; a single such number may be a logger's "no value"
+        if mark in cell and _is_dwarfed(cell, cells, mark) and (mark == "," or self._file_marks != {"."}):
+            raise doubt
         return mark
 
     def _check_thousands(self, place: int, block: Block) -> None:
         """The other mark may group thousands, or be a decimal one that was typed or pasted in."""
         mark, cells = self._marks[place], list(dict.fromkeys(block.columns[place]))
-        marked = [cell for cell in cells if OTHER[mark] in cell]
+        marked = [cell for cell in cells if cell.rfind(OTHER[mark]) > cell.rfind(mark)]
         mixed = any(marks_of(cell) == OTHER[mark] for cell in marked)
         if mixed and place in self._unproven:
             raise self._unproven[place]
@@ -92,3 +91,11 @@ def _dwarfs(cell: str, fractions: Sequence[str], mark: str) -> bool:
     unit = unit_of(cell)
     largest = np.fmax.reduce(np.abs(parse_numbers(fractions, mark, unit)), initial=np.nan)
     return bool(largest < min(abs(parse_number(cell, mark, unit)) / HALFWAY, 1000))
+
+
+def _is_dwarfed(cell: str, cells: Sequence[str], mark: str) -> bool:
+    """Whether it would fit the column's whole numbers better as one of them, as 1.004 does beside 987."""
+    unit = unit_of(cell)
+    wholes = np.abs(parse_numbers([other for other in set(cells) if mark not in other], mark, unit))
+    # A single large number may be a logger's "no value".
+    return bool((wholes > max(HALFWAY * abs(parse_number(cell, mark, unit)), 99)).sum() > 1)
