@@ -6,7 +6,6 @@ acknowledge and publish.
 
 import logging
 import math
-import select
 import signal
 from collections.abc import Callable
 from contextlib import closing
@@ -32,7 +31,7 @@ from edgeclust.runtime.state.outbox import Outbox
 from edgeclust.runtime.state.store import Store
 from edgeclust.runtime.systemd import Service
 from edgeclust.runtime.uplink import Uplink
-from edgeclust.runtime.waiter import Waiter, pause
+from edgeclust.runtime.waiter import Waiter
 from edgeclust.runtime.window import Window, parts
 from edgeclust.settings.schema import Settings
 from edgeclust.text import counted
@@ -94,7 +93,8 @@ class Daemon:
         )
         self._due = self._tick_at = -math.inf
         self._tick_after = 0
-        self._sensor_socket = -1
+        self._readers: list[int] = []
+        self._writers: list[int] = []
         self._apply(self._settings, now)
         log.info(
             "edgeclust %s runs as node %s, and knows %s from %s",
@@ -104,22 +104,24 @@ class Daemon:
 
     def turn(self) -> None:
         """Most turns only read a batch that causes nothing, and skip the rest."""
-        engine = self._engine
-        ready = self._waiter.wait(self._due - self._clock.now())
+        engine, intake = self._engine, self._intake
+        left = self._due - self._clock.now()
+        # Timers wait for a batch that is gathering, since they would cost a wake-up of their own.
+        seconds = intake.pause if intake.pause and left > 0 else left
+        sensors = intake.link.readers()
+        ready = self._waiter.wait(sensors + self._readers, self._writers, seconds)
         now = self._clock.now()
         if now - self._turned > STALL:
             engine.set_listening(False, self._turned)
         self._turned = now
-        events = []
-        if ready.pop(self._sensor_socket, None):
-            events = engine.handle(self._intake.receive(now))
-        if events or ready or now >= self._due or engine.messages >= self._tick_after or self._is_unsettled():
-            self._attend(events, ready, now)
-        gather = self._intake.acknowledge(now)
-        if gather and now < self._due and not self._window.busy:
-            pause(gather)
-        elif self._sensor_socket >= 0 and not self._intake.link.session:
-            self._due = now
+        events = engine.handle(intake.receive(now)) if ready or intake.pause else []
+        others = [] if ready == sensors else ready
+        if events or others or now >= self._due or self._is_unsettled():
+            self._attend(events, others, now)
+        session = intake.link.session
+        intake.acknowledge(now)
+        if intake.link.session is not session:  # it was lost, and its socket is closed
+            self._writers, self._due = [], now
 
     def reload(self, load_settings: Callable[[], Settings]) -> None:
         self._service.reloading()
@@ -145,13 +147,15 @@ class Daemon:
         log.info("Stopped")
 
     def _is_unsettled(self) -> bool:
-        return self._engine.has_news() or self._intake.link.awaits_answers or self._engine.due() < self._due
+        engine = self._engine
+        is_due = engine.messages >= self._tick_after or engine.due() < self._due
+        return is_due or engine.has_news() or self._intake.link.awaits_answers
 
-    def _attend(self, events: list[Event], ready: dict[int, int], now: float) -> None:
+    def _attend(self, events: list[Event], ready: list[int], now: float) -> None:
         engine, uplink, sensors = self._engine, self._uplink, self._intake.link
         sensors.advance(now)
         engine.set_listening(sensors.ready, now)
-        answers = self._hear_upstream(now)
+        answers = self._hear_upstream(ready, now)
         if now >= self._tick_at or engine.messages >= self._tick_after:
             self._tick(now)
             answers += self._control.advance(now)
@@ -172,8 +176,9 @@ class Daemon:
         self._window.advance(ready, now)
         self._plan()
 
-    def _hear_upstream(self, now: float) -> list[Publication]:
-        messages = self._uplink.receive(now)
+    def _hear_upstream(self, ready: list[int], now: float) -> list[Publication]:
+        messages = self._uplink.receive(now) if ready else []
+        self._uplink.link.advance(now)
         answers = []
         if session := self._uplink.take_new_session(now):
             self._intake.link.retry_now()  # it is often the same broker, and the status waits for both
@@ -204,18 +209,11 @@ class Daemon:
     def _plan(self) -> None:
         """What to wait for, and until when."""
         uplink, sensors = self._uplink, self._intake.link
-        dues = [self._tick_at, self._engine.due(), self._keeper.due, self._health.due(), uplink.due]
-        if uplink.has_room():
-            dues.append(self._post.updates_due())
-        interests = self._window.interests()
-        for link in sensors, uplink.link:
-            dues.append(link.due)
-            if link.session:
-                stream = link.session.stream
-                interests[stream.socket] = select.POLLIN | (select.POLLOUT if stream.unsent else 0)
-        self._due = min(dues)
-        self._sensor_socket = sensors.session.stream.socket.fileno() if sensors.session else -1
-        self._waiter.watch(interests)
+        dues = self._tick_at, self._engine.due(), self._keeper.due, self._health.due(), uplink.due
+        updates = self._post.updates_due() if uplink.has_room() else math.inf
+        self._due = min(*dues, updates, sensors.due, uplink.link.due)
+        self._readers = uplink.link.readers() + self._window.readers()
+        self._writers = sensors.writers() + uplink.link.writers() + self._window.writers()
 
     def _put_values(self) -> None:
         self._store.put("node", self._settings.node.encode())

@@ -11,8 +11,11 @@ from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
 
 GATHER = 0.03
-LONGEST_GATHER = 0.08  # for a trickle, whose events still go out within a tenth of a second
-WORTHWHILE_BATCH = 100
+WORTHWHILE_BATCH = 80  # a trickle gathers for longer, until about so many have come
+# On MQTT 3.1.1 a broker sends only a few ahead, so a burst would fill its queue without waking us.
+LONGEST_GATHER = {"5": 0.16, "3.1.1": 0.08}
+TRICKLE_BYTES = 16 * 1024  # so many end the gathering early, and so does a full socket
+BURST_BYTES = 256 * 1024
 SHORTEST_GATHER = 0.0001
 BUSY_GATHER = 0.001  # it falls below this only while every batch fills the window
 SMALLEST_WINDOW = 10  # of the QoS 1 messages that a broker sends before it waits for us
@@ -21,8 +24,11 @@ BEHIND_AFTER = 10.0
 
 
 class Intake:
+    """After `acknowledge`, let the next batch gather for `pause` seconds, or until the socket is ready."""
+
     def __init__(self, link: Link) -> None:
         self.link = link
+        self.pause = 0.0
         self._gather = GATHER
         self._window = SMALLEST_WINDOW
         self._caught_up = self._read_at = -math.inf
@@ -31,6 +37,7 @@ class Intake:
 
     def configure(self, settings: Settings) -> None:
         self._coverage = Coverage(settings.broker.topics)
+        self._longest_gather = LONGEST_GATHER[settings.broker.protocol]
         identity = Identity(
             settings.broker.client_id or f"edgeclust-{settings.node}",
             lasting=True,
@@ -45,23 +52,24 @@ class Intake:
         self._gathered += len(messages)
         return self._coverage.narrow(messages)
 
-    def acknowledge(self, now: float) -> float:
-        """Call it once the batch's events are on disk. Returns the seconds to let the next batch gather."""
-        heard, self._heard = self._heard, False
+    def acknowledge(self, now: float) -> None:
+        """Call it once the batch's events are on disk."""
+        heard, self._heard, self.pause = self._heard, False, 0.0
         if not (session := self.link.session):
             self._window = SMALLEST_WINDOW
-            return 0.0
+            return
         more = heard and session.stream.more
         if not more or self._reads % READS_PER_ACKNOWLEDGEMENT == 0:
             self.link.flush(now)
             self._acknowledged += session.acknowledged
-        if not heard:
-            return 0.0
-        pause = 0.0 if more else self._next_gather()
-        if pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
-            self._caught_up = now
-        self._read_at = now
-        return pause
+        if heard:
+            self.pause = 0.0 if more else self._next_gather()
+            if self.pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
+                self._caught_up = now
+            self._read_at = now
+        if self.link.session:  # the flush may have lost it
+            enough = TRICKLE_BYTES if self.pause > GATHER else BURST_BYTES
+            session.stream.be_ready_at(enough if self.pause else 1)
 
     def problem(self, now: float) -> str:
         behind = self._read_at - self._caught_up > BEHIND_AFTER > now - self._read_at
@@ -74,6 +82,7 @@ class Intake:
             self._gather = max(self._gather / 4, SHORTEST_GATHER)
         else:
             enough = max(GATHER, self._gather * WORTHWHILE_BATCH / self._gathered)
-            self._gather = min(self._gather * 1.5, enough, LONGEST_GATHER)
+            growth = 4 if 8 * self._acknowledged < self._window else 1.5
+            self._gather = min(growth * self._gather, enough, self._longest_gather)
         self._reads = self._gathered = self._acknowledged = 0
         return self._gather

@@ -64,7 +64,6 @@ class Uplink:
 
     def receive(self, now: float) -> list[Message]:
         messages = self.link.receive(now)
-        self.link.advance(now)
         if session := self._session:
             for mid in list(self._unanswered.keys() & session.answers.keys()):
                 self._settle(self._unanswered.pop(mid), session.answers.pop(mid), now)

@@ -22,21 +22,15 @@ class Waiter:
         signal.set_wakeup_fd(self._rope.fileno(), warn_on_full_buffer=False)
         for number in handled:
             signal.signal(number, lambda number, _frame: self.signals.add(number))
-        self.watch({})
 
     def wake(self) -> None:
         with suppress(OSError):
             self._rope.send(b"\0")
 
-    def watch(self, interests: dict[socket.socket, int]) -> None:
-        self._poll = select.poll()
-        self._poll.register(self._bell, select.POLLIN)
-        for sock, events in interests.items():
-            self._poll.register(sock, events)
-
-    def wait(self, seconds: float) -> dict[int, int]:
-        """The descriptors that are ready."""
-        ready = dict(self._poll.poll(1000 * seconds if seconds > 0 else 0))
-        if self._bell.fileno() in ready:
+    def wait(self, readers: list[int], writers: list[int], seconds: float) -> list[int]:
+        """The descriptors that are ready. `poll` could not wait for less than a millisecond."""
+        bell = self._bell.fileno()
+        readable, writable, _ = select.select([bell, *readers], writers, (), seconds if seconds > 0 else 0)
+        if bell in readable:
             self._bell.recv(4096)
-        return ready
+        return readable + writable

@@ -1,7 +1,6 @@
 """The socket in the state directory through which commands on the box look at the daemon."""
 
 import logging
-import select
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -67,7 +66,6 @@ class Window:
 
     def __init__(self, directory: int, answer: Callable[[bytes], Iterator[Part]]) -> None:
         self._path = Path(address(directory))
-        self.busy = False  # whether a visitor is taking an answer, and wants the next part at once
         self._answer = answer
         self._visits: dict[socket.socket, _Visit] = {}
         self._door: socket.socket | None = None
@@ -79,14 +77,14 @@ class Window:
         except OSError as error:
             log.warning("`edgeclust status` will not work: its socket cannot be made (%s)", error)
 
-    def interests(self) -> dict[socket.socket, int]:
-        waits = {
-            sock: select.POLLOUT if visit.parts else select.POLLIN for sock, visit in self._visits.items()
-        }
-        return waits | ({self._door: select.POLLIN} if self._door and len(waits) < MAX_VISITORS else {})
+    def readers(self) -> list[int]:
+        asking = [sock.fileno() for sock, visit in self._visits.items() if not visit.parts]
+        return [*asking, self._door.fileno()] if self._door and len(self._visits) < MAX_VISITORS else asking
 
-    def advance(self, ready: dict[int, int], now: float) -> None:
-        self.busy = False
+    def writers(self) -> list[int]:
+        return [sock.fileno() for sock, visit in self._visits.items() if visit.parts]
+
+    def advance(self, ready: list[int], now: float) -> None:
         if self._door and self._door.fileno() in ready:
             with suppress(OSError):
                 sock, _ = self._door.accept()
@@ -96,7 +94,7 @@ class Window:
             try:
                 if sock.fileno() in ready:
                     self._serve(sock, visit)
-                    visit.deadline, self.busy = now + PATIENCE, True
+                    visit.deadline = now + PATIENCE
                 elif now > visit.deadline:
                     raise TimeoutError
             except Exception as error:

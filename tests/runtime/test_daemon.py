@@ -9,7 +9,7 @@ import pytest
 
 from edgeclust.runtime.local import node_detail, node_view
 from edgeclust.runtime.mqtt.broker import HOST, free_port
-from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, recovery, thaw, wait_for
+from tests.rig import LEARNED, NODE, PATIENCE, freezer, freezers, patched, recovery, thaw, wait_for
 
 PROTOCOLS = pytest.mark.parametrize("protocol", ["5", "3.1.1"])
 SUMMARY = "summary/site/freezer-0"
@@ -113,6 +113,20 @@ def test_bad_settings_are_refused_before_anything_is_made(site, broker, setting,
     daemon = site.daemon(broker, setting)
     assert daemon.wait(PATIENCE) == 2
     assert words in daemon.log() and "Traceback" not in daemon.log() and not site.state_dir().exists()
+
+
+def test_a_burst_does_not_wait_for_a_trickle_to_gather(site, broker, out):
+    endless_once_asked = """
+        import signal
+        from edgeclust.runtime.intake import Intake
+        signal.signal(signal.SIGUSR1, lambda *_: setattr(Intake, "_next_gather", lambda _: 3600))
+    """
+    daemon = site.trained(broker, out, 2, command=patched(endless_once_asked))
+    daemon.send_signal(signal.SIGUSR1)
+    broker.send(thaw(0) + freezers(2, range(LEARNED))[1::2])
+    out.wait_opened(0)
+    broker.send(thaw(1) + freezers(1, range(LEARNED)))
+    out.wait_opened(0, 1)
 
 
 def test_two_boxes_with_one_name_are_told_so(site, broker):

@@ -80,6 +80,12 @@ class Link:
     def connecting(self) -> bool:
         return not self.ready and (self.session is not None or self._attempt is not None)
 
+    def readers(self) -> list[int]:
+        return [self.session.stream.socket.fileno()] if self.session else []
+
+    def writers(self) -> list[int]:
+        return self.readers() if self.session and self.session.stream.unsent else []
+
     def configure(self, settings: LinkSettings, identity: Identity, wanted: Iterable[Subscription]) -> None:
         if (settings, identity) != (self.settings, self._identity):
             self.close()

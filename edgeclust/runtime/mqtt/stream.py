@@ -32,6 +32,13 @@ class Stream:
         self.unsent = b""
         self.more = False  # whether the last read left bytes behind
         self._layers = layers
+        self._ready_at = 1
+
+    def be_ready_at(self, size: int) -> None:
+        """The socket counts as readable only once so many bytes wait in it."""
+        if size != self._ready_at:
+            self._ready_at = size
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, size)
 
     def receive(self) -> bytes:
         try:
