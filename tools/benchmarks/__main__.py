@@ -4,13 +4,15 @@ import argparse
 import inspect
 
 from edgeclust import is_compiled
-from tools.benchmarks import commands, daemon, library
+from tools.benchmarks import ageing, commands, daemon, library
+from tools.markdown import print_table
 
 PARTS = {
     "peer": daemon.beside_the_peer,
     "links": daemon.links,
     "formats": daemon.formats,
     "scale": daemon.scale,
+    "ageing": ageing.ageing,
     "latency": daemon.latency,
     "state": daemon.state,
     "commands": commands.commands,
@@ -27,12 +29,9 @@ def main():
     if not is_compiled():
         print("edgeclust is not compiled, so these figures are not the product's.")
     for name in args.parts or PARTS:
-        print(f"\n## {name}\n\n{inspect.getdoc(PARTS[name])}\n")
         rows = PARTS[name]()
-        header = next(rows)
-        print("|", " | ".join(header), "|\n| --- |" + " ---: |" * (len(header) - 1))
-        for row in rows:
-            print("|", " | ".join(map(shown, row)), "|", flush=True)
+        title = f"{name}\n\n{inspect.getdoc(PARTS[name])}"
+        print_table(title, next(rows), (map(shown, row) for row in rows))
 
 
 def shown(value):
@@ -41,4 +40,5 @@ def shown(value):
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-main()
+if __name__ == "__main__":
+    main()

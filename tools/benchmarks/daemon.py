@@ -68,7 +68,8 @@ def formats():
 def scale():
     """JSON in bursts at QoS 0. Ten thousand devices get a ceiling of 512 MiB, and the rest the default."""
     yield "devices", "features", "µs a message", "MiB", "KB a device", "devices kept"
-    for devices, features in ((1, 4), (100, 4), (2000, 4), (10_000, 4), (100, 1), (100, 10), (100, 100)):
+    sizes = [(devices, 4) for devices in (1, 10, 100, 1000, 2000, 10_000)]
+    for devices, features in [*sizes, (100, 1), (100, 10), (100, 100)]:
         with subject() as it:
             it.start_daemon(*["limits.memory_mb=512"] * (devices > 2000))
             empty = it.mib()

@@ -6,13 +6,14 @@ from tools.sample_payloads import FIELDS, PERIOD, START, encoded, plain
 
 LOADS = (0.0, 1.0, 1.6)
 SPELL = 30
+NOISE = 0.02  # of the step from rest to work
 
 
 class Machines:
-    def __init__(self, count=100, features=4, form=plain, seed=7):
+    def __init__(self, count=100, features=4, form=plain, noise=NOISE):
         self.names = [*FIELDS, *(f"channel_{n}" for n in range(features))][:features]
-        self.count, self.step, self._form = count, 0, form
-        self._rng = np.random.default_rng(seed)
+        self.count, self.step, self._form, self._noise = count, 0, form, noise
+        self._rng = np.random.default_rng(7)
         self._rest = self._rng.uniform(1, 60, (count, features))
         self._rise = self._rng.uniform(2, 20, (count, features))
         self._phase = self._rng.integers(SPELL * len(LOADS), size=count)
@@ -21,7 +22,7 @@ class Machines:
         """The next readings, by step, machine and feature."""
         when = np.arange(self.step, self.step + steps)[:, None] + self._phase
         load = np.take(LOADS, when // SPELL, mode="wrap")[:, :, None]
-        noise = self._rng.normal(0, 0.02, (steps, *self._rest.shape))
+        noise = self._rng.normal(0, self._noise, (steps, *self._rest.shape))
         self.step += steps
         return (self._rest + self._rise * (load + noise)).round(3)
 

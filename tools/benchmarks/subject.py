@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.rig import NODE, Site, packet, prefixed, publish_packet, wait_for
+from tests.rig import CONNECT, HOST, NODE, Site, publish_packet, wait_for
 
 STATUS_INTERVAL = 0.25
 WARM_UP = 320
@@ -82,11 +82,11 @@ class Subject:
         """At QoS 1. Returns when each was sent, on the wall clock."""
         sent_at = []
         with (
-            socket.create_connection(("127.0.0.1", self.broker.port)) as sock,
+            socket.create_connection((HOST, self.broker.port)) as sock,
             sock.makefile("rb") as answers,
         ):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            sock.sendall(packet(0x10, prefixed("MQTT") + bytes([4, 2, 0, 0]) + prefixed("")))
+            sock.sendall(CONNECT)
             answers.read(4)
             start = time.time()
             for number, (topic, payload) in enumerate(messages):
