@@ -4,6 +4,8 @@ import sys
 from array import array
 from typing import Any, TypeAlias
 
+import cython
+
 Doubles: TypeAlias = "array[float]"  # double[::1] in a .pxd
 Ints: TypeAlias = "array[int]"  # int[::1]
 
@@ -14,6 +16,17 @@ def doubles(length: int, fill: float = 0.0) -> Doubles:
 
 def ints(length: int, fill: int = 0) -> Ints:
     return array("i", [fill]) * length
+
+
+def double_pointer(values: Doubles) -> Doubles:
+    """For an array that each device has, since a `double[::1]` takes 450 bytes. Keep `values` meanwhile."""
+    view = values
+    return cython.address(view[0]) if cython.compiled else view
+
+
+def int_pointer(values: Ints) -> Ints:
+    view = values
+    return cython.address(view[0]) if cython.compiled else view
 
 
 def to_bytes(values: "array[Any]") -> bytes:

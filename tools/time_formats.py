@@ -10,11 +10,13 @@ import random
 import sys
 import time
 import tracemalloc
-from itertools import count
+from collections import deque
+from itertools import count, repeat
 from string import ascii_lowercase
 
 from edgeclust import is_compiled
 from edgeclust.engine.engine import Engine
+from edgeclust.ingest.ingest import Ingest
 from edgeclust.records.messages import Message, Reading
 from edgeclust.settings.schema import Settings
 from tools.sample_payloads import FIELDS, HELD_TO_TARGET, OTHERS, PERIOD, START, Format, encoded, plain
@@ -52,16 +54,21 @@ def plain_loads(devices: int, size: float) -> list[tuple[list[Message], ...]]:
     return [traffic(plain, devices, of_size(size, seed)) for seed in range(3)]
 
 
+def read_all(ingest: Ingest, messages: list[Message], readings: list[Reading]) -> None:
+    """Without a loop in Python, which the engine does not have either."""
+    deque(map(ingest.read, messages, repeat(readings)), maxlen=0)
+
+
 def cost(warm: list[Message], timed: list[Message]) -> float:
     """Nanoseconds of CPU time for each message, with the flushes that joining needs."""
     ingest = Engine(Settings(timezone="UTC"), BUDGET).ingest
-    ingest.read_all(warm, [])
+    read_all(ingest, warm, [])
     readings: list[Reading] = []
     batches = [timed[start : start + 20] for start in range(0, len(timed), 20)]
     made = 0
     start = time.process_time_ns()
     for batch in batches:
-        ingest.read_all(batch, readings)
+        read_all(ingest, batch, readings)
         made += len(readings)
         readings.clear()
     spent = time.process_time_ns() - start
@@ -81,7 +88,7 @@ def bytes_per_device(form: Format, devices: int = 1000) -> float:
     warm, _ = traffic(form, devices)
     ingest = Engine(Settings(timezone="UTC"), BUDGET).ingest
     tracemalloc.start()
-    ingest.read_all([Message(one.topic.encode().decode(), one.payload, one.time) for one in warm], [])
+    read_all(ingest, [Message(one.topic.encode().decode(), one.payload, one.time) for one in warm], [])
     gc.collect()
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()

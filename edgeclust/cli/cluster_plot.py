@@ -14,6 +14,7 @@ from matplotlib.patheffects import withStroke
 from edgeclust.cli.cluster_passes import Tally
 from edgeclust.cli.cluster_table import telling_axes
 from edgeclust.clustering import Clusterer
+from edgeclust.constants import LARGEST
 from edgeclust.files.numbers import Floats
 from edgeclust.records.summaries import Mode
 from edgeclust.records.views import Picture
@@ -22,7 +23,6 @@ from edgeclust.text import printable
 GREY = (0.55, 0.55, 0.55, 1.0)
 PALETTE = [colormaps["tab20"](shade) for shade in (*range(0, 20, 2), *range(1, 20, 2)) if shade // 2 != 7]
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-LARGEST = 1e100  # as the models bound values; an axis cannot span the largest doubles
 NUMBERED = 60
 LONGEST_NAME = 60
 FAR = 3.0  # outliers further than this many times the clusters' span are left off the page

@@ -30,7 +30,7 @@ INF = float("inf")
 NAN = float("nan")
 MAX_FEATURES = 4096  # named ones; keys that are all different would otherwise add axes for ever
 REACH = 1.5  # how far a node's label carries past the radius, in radii of its ball
-FIXED_BYTES = 1100  # the arrays' headers and views
+FIXED_BYTES = 350  # the arrays' headers
 
 
 class Clusterer(Online):

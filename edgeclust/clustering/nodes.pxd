@@ -1,19 +1,23 @@
 cimport cython
 
+cimport edgeclust.arrays as arrays
+
 cdef const double LATE_AXIS_INERTIA
 cdef const Py_ssize_t WEIGHT, INERTIA, BIRTH, CLUSTER, FORMER, REACH, SERIAL, CENTRE
 cdef double INF, NAN
 
 
 @cython.final
+@cython.no_gc
 cdef class Nodes:
+    cdef double* point
+    cdef double* table
+    cdef int* order
     cdef readonly Py_ssize_t count, dimensions, room
     cdef Py_ssize_t stride, axis, closest, closest_fit
     cdef long long serials
     cdef double unrelated, closest_square, closest_fit_square
-    cdef readonly double[::1] point
-    cdef double[::1] table
-    cdef int[::1] order
+    cdef tuple _arrays
 
     cpdef double weight(self, Py_ssize_t node) noexcept
     cpdef double birth(self, Py_ssize_t node) noexcept
@@ -58,5 +62,6 @@ cdef class Nodes:
     cdef void _settle(self, Py_ssize_t node) noexcept
     cdef inline bint _precedes(self, Py_ssize_t rank, double key, Py_ssize_t node) noexcept
     cdef index(self, Py_ssize_t axis)
-    @cython.locals(table=double[::1], point=double[::1])
+    @cython.locals(table=cython.p_double, point=cython.p_double)
     cdef reshape(self, Py_ssize_t room, Py_ssize_t dimensions)
+    cdef _hold(self, point, table)

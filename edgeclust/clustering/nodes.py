@@ -6,10 +6,9 @@ their order on one axis, which no change of scale upsets: a search walks outward
 the gap on that axis alone exceeds the best distance.
 """
 
-from array import array
-
 from cython.cimports.libc.math import isnan, sqrt
 
+from edgeclust import arrays
 from edgeclust.arrays import Doubles, doubles, ints
 
 INF = float("inf")
@@ -32,7 +31,8 @@ class Nodes:
     """`point` holds the coordinates being looked for or learned, then each axis's inverse scale and origin.
 
     NaN is a missing coordinate, in a point or a centre, and adds nothing to a distance. Where no axis is
-    shared, the squared distance is `unrelated`.
+    shared, the squared distance is `unrelated`. `order` has the node at each rank on `axis`, then the rank
+    of each node.
     """
 
     def __init__(self, unrelated: float) -> None:
@@ -40,9 +40,7 @@ class Nodes:
         self.count = self.dimensions = self.room = self.axis = 0
         self.serials = 0
         self.stride = CENTRE
-        self.point = doubles(0)
-        self.table = doubles(0)
-        self.order = ints(0)  # the node at each rank on `axis`, then the rank of each node
+        self._hold(doubles(0), doubles(0))
         self.closest = self.closest_fit = -1
         self.closest_square = self.closest_fit_square = INF
 
@@ -302,8 +300,9 @@ class Nodes:
     def reshape(self, room: int, dimensions: int) -> None:
         """Makes room for so many nodes and axes, no fewer than there are. New axes are missing."""
         stride = CENTRE + 2 * dimensions
-        table = doubles(room * stride)
-        point = doubles(dimensions, NAN) + doubles(dimensions, 1.0) + doubles(dimensions)
+        new_table = doubles(room * stride)
+        new_point = doubles(dimensions, NAN) + doubles(dimensions, 1.0) + doubles(dimensions)
+        table, point = arrays.double_pointer(new_table), arrays.double_pointer(new_point)
         for axis in range(self.dimensions):
             point[axis] = self.point[axis]
             point[dimensions + axis] = self.inverse_scale(axis)
@@ -316,13 +315,19 @@ class Nodes:
                 at = node * stride + CENTRE + axis
                 table[at] = self.centre(node, axis) if known else NAN
                 table[at + dimensions] = self.variance(node, axis) if known else 0.0
-        self.table, self.point, self.order = table, point, ints(2 * room)
         self.room, self.dimensions, self.stride = room, dimensions, stride
+        self._hold(new_point, new_table)
         self.index(self.axis)
 
+    def _hold(self, point: Doubles, table: Doubles) -> None:
+        order = ints(2 * self.room)
+        self._arrays = point, table, order
+        self.point, self.table = arrays.double_pointer(point), arrays.double_pointer(table)
+        self.order = arrays.int_pointer(order)
+
     def dump(self) -> tuple[Doubles, Doubles, int, int]:
-        axes, table = self.point[self.dimensions :], self.table[: self.count * self.stride]
-        return array("d", bytes(axes)), array("d", bytes(table)), self.axis, self.serials
+        point, table, _ = self._arrays
+        return point[self.dimensions :], table[: self.count * self.stride], self.axis, self.serials
 
     def load(self, axes: Doubles, table: Doubles, axis: int, serials: int) -> None:
         """Takes what `dump` gave."""
@@ -330,7 +335,7 @@ class Nodes:
         stride = CENTRE + 2 * dimensions
         if len(axes) % 2 or len(table) % stride or not 0 <= axis < max(1, dimensions) or (table and not axes):
             raise ValueError("its arrays do not fit together")
-        self.point, self.table = doubles(dimensions) + axes, table
+        self._hold(doubles(dimensions) + axes, table)
         self.count, self.dimensions, self.stride = len(table) // stride, dimensions, stride
         self.axis, self.serials = axis, serials
         self.reshape(self.count, dimensions)

@@ -2,9 +2,9 @@ cimport cython
 
 from edgeclust.clustering.nodes cimport Nodes
 
-cdef const double LARGEST, FADES_PER_HALF_LIFE, INDEXED_AXES, POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
+cdef const double FADES_PER_HALF_LIFE, INDEXED_AXES, POINTS_PER_STREAM_NODE, FREED, GROWTH, SHRINKAGE
 cdef const Py_ssize_t FIRST_ROOM, ENOUGH_NODES
-cdef double INF, NAN
+cdef double INF, NAN, LARGEST
 
 
 cdef class Online:
@@ -22,7 +22,7 @@ cdef class Online:
     cpdef shrink(self, Py_ssize_t max_nodes)
     cpdef void forget_since(self, double time) noexcept
     cpdef double measure(self, double enough) noexcept
-    cpdef void absorb(self, double time, double weight, bint measured)
+    cpdef absorb(self, double time, double weight, bint measured)
     cdef Py_ssize_t _host(self, bint measured) noexcept
     cdef bint _clean_point(self) noexcept
     cpdef double point_weight(self) noexcept

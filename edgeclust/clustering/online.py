@@ -5,10 +5,10 @@ from cython.cimports.libc.math import exp2, fabs, isnan, pow, sqrt
 from edgeclust.clustering.nodes import Nodes
 from edgeclust.clustering.parameters import Parameters
 from edgeclust.clustering.scale import best_axis, learn_scale, spacing
+from edgeclust.constants import LARGEST
 
 INF = float("inf")
 NAN = float("nan")
-LARGEST = 1e100  # squares of such values, scaled and summed, stay finite
 FADES_PER_HALF_LIFE = 32.0
 FIRST_ROOM = 8
 ENOUGH_NODES = 512  # for a short window; a longer one gets a node for every few points

@@ -1,33 +1,18 @@
-"""The range that each view of each feature has kept to."""
+"""The range that each view of a feature has kept to."""
+
+from array import array
+from itertools import islice
 
 from cython.cimports.libc.math import fabs, isnan
 
-from edgeclust.arrays import doubles, from_bytes, to_bytes
+from edgeclust.arrays import from_bytes, to_bytes
 
 INF = float("inf")
 NAN = float("nan")
 
-# A band's row holds these fields, then its high edge and its low edge. Rows are saved as they are.
-NOW = 0  # the view's latest value
-TOTAL = 1  # of the values in this block
-COUNT = 2
-WAITING_MEAN = 3  # of the block before
-BLOCKS = 4
-CENTRE = 5
-LEAN = 6  # how far the last few blocks lie from the centre; cycles and spikes cancel out of it
-WANDER = 7  # the usual size of that
-HIGH = 8
-LOW = 15  # holds the negatives of values, so that both edges push upward
-ROW = 22
-
-# The fields of an edge.
-RECORD = 0
-PER_MARGIN = 1
-LATEST = 2  # the extreme of this block, or of this incident
-WAITING = 3  # of the block before
-ONCE = 4  # the furthest that an incident went
-TWICE = 5  # the furthest that two did
-UNMATCHED = 6  # blocks since one came near the record
+VIEW_COUNT = 8  # an array in the .pxd must be given its length as a literal
+LOW = 8  # a view's high edge has its number, and its low edge this much more
+SAVED_BYTES = 1408
 
 FIRST_BLOCKS = 3.0
 MEAN_MEMORY = 0.08  # these shares are for each block
@@ -44,184 +29,187 @@ SETTLED_WITHIN = 3.0
 
 
 class Bands:
-    """One table for a device. A band learns block by block, and one block late.
+    """A band learns block by block, and one block late.
 
     So the beginnings of a fault are still waiting when its incident opens, and are never learned.
     """
 
     def __init__(self) -> None:
-        self.table = doubles(0)
+        self.now = [NAN] * 8  # each view's latest value; NaN is none
+        self.total = [0.0] * 8  # of the values in this block
+        self.count = [0.0] * 8
+        self.waiting_mean = [NAN] * 8  # of the block before
+        self.blocks = [0.0] * 8
+        self.centre = [0.0] * 8
+        # How far the last few blocks lie from the centre; cycles and spikes cancel out of it.
+        self.lean = [0.0] * 8
+        self.wander = [0.0] * 8  # the usual size of that
+        # A low edge holds the negatives of values, so that both edges push upward.
+        self.record = [-INF] * 16
+        self.per_margin = [0.0] * 16
+        self.latest = [-INF] * 16  # the extreme of this block, or of this incident
+        self.waiting = [-INF] * 16  # of the block before
+        self.once = [-INF] * 16  # the furthest that an incident went
+        self.twice = [-INF] * 16  # the furthest that two did
+        self.unmatched = [0.0] * 16  # blocks since one came near the record
 
-    def add(self, count: int) -> None:
-        edge = [-INF, 0.0, -INF, -INF, -INF, -INF, 0.0]
-        table = from_bytes("d", self.save())
-        table.extend([NAN, 0.0, 0.0, NAN, 0.0, 0.0, 0.0, 0.0, *edge, *edge] * count)
-        self.table = table
+    def low(self, view: int) -> float:
+        return -self.record[LOW + view]
 
-    def keep(self, firsts: list[int], count: int) -> None:
-        """Keeps only so many bands from each of these on."""
-        old, table = from_bytes("d", self.save()), doubles(0)
-        for first in firsts:
-            table += old[first * ROW : (first + count) * ROW]
-        self.table = table
+    def high(self, view: int) -> float:
+        return self.record[view]
 
-    def see(self, band: int, value: float) -> float:
-        """Notes a value for learning, and gives its level, or 0 if it is inside. NaN is no value."""
-        row = band * ROW
-        self.table[row + NOW] = value
-        if isnan(value):
-            return -INF
-        self.table[row + TOTAL] += value
-        self.table[row + COUNT] += 1
-        self.table[row + HIGH + LATEST] = max(self.table[row + HIGH + LATEST], value)
-        self.table[row + LOW + LATEST] = max(self.table[row + LOW + LATEST], -value)
-        if -self.table[row + LOW + RECORD] <= value <= self.table[row + HIGH + RECORD]:
+    def level(self, view: int, value: float) -> float:
+        """How many margins past its record a value is: 1 is an incident, and 0 is inside."""
+        above, below = value - self.record[view], -value - self.record[LOW + view]
+        if not (above > 0 or below > 0) or self.blocks[view] < FIRST_BLOCKS:
             return 0.0
-        return self.level(band, value)
+        return max(above * self.per_margin[view], below * self.per_margin[LOW + view])
 
-    def level(self, band: int, value: float) -> float:
-        """How many margins past its record a value is: 1 is an incident, and under 0 is inside."""
-        row = band * ROW
-        if self.table[row + BLOCKS] < FIRST_BLOCKS:
-            return -INF
-        above = (value - self.table[row + HIGH + RECORD]) * self.table[row + HIGH + PER_MARGIN]
-        below = (-value - self.table[row + LOW + RECORD]) * self.table[row + LOW + PER_MARGIN]
-        return max(above, below)
+    def highest_level(self) -> float:
+        """Of all the views' values `now`."""
+        highest = 0.0
+        for view in range(VIEW_COUNT):
+            highest = max(highest, self.level(view, self.now[view]))
+        return highest
 
-    def now(self, band: int) -> float:
-        return self.table[band * ROW + NOW]
+    def note(self) -> bool:
+        """Takes the values `now` into the block, and tells if any is past its record."""
+        is_past = False
+        for view in range(VIEW_COUNT):
+            value = self.now[view]
+            if not isnan(value):
+                self.total[view] += value
+                self.count[view] += 1
+                self.latest[view] = max(self.latest[view], value)
+                self.latest[LOW + view] = max(self.latest[LOW + view], -value)
+                if value > self.record[view] or -value > self.record[LOW + view]:
+                    is_past = True
+        return is_past
 
-    def blocks(self, band: int) -> float:
-        return self.table[band * ROW + BLOCKS]
-
-    def centre(self, band: int) -> float:
-        return self.table[band * ROW + CENTRE]
-
-    def wander(self, band: int) -> float:
-        return self.table[band * ROW + WANDER]
-
-    def low(self, band: int) -> float:
-        return -self.table[band * ROW + LOW + RECORD]
-
-    def high(self, band: int) -> float:
-        return self.table[band * ROW + HIGH + RECORD]
-
-    def overshoot(self, band: int) -> float:
+    def overshoot(self, view: int) -> float:
         """How far this block or incident has gone past either record."""
-        high, low = band * ROW + HIGH, band * ROW + LOW
-        above = self.table[high + LATEST] - self.table[high + RECORD]
-        return max(above, self.table[low + LATEST] - self.table[low + RECORD])
+        return max(self.latest[view] - self.record[view], self.latest[LOW + view] - self.record[LOW + view])
 
-    def set_margins(self, band: int, below: float, above: float) -> None:
-        self.table[band * ROW + LOW + PER_MARGIN] = 1.0 / below
-        self.table[band * ROW + HIGH + PER_MARGIN] = 1.0 / above
+    def set_margins(self, view: int, below: float, above: float) -> None:
+        self.per_margin[LOW + view] = 1.0 / below
+        self.per_margin[view] = 1.0 / above
 
-    def recurs(self, band: int) -> bool:
+    def recurs(self, view: int) -> bool:
         """Whether two earlier incidents went about as far as the view is now."""
-        row = band * ROW
-        value = self.table[row + NOW]
-        edge = row + HIGH if value > self.table[row + CENTRE] else row + LOW
-        sign = 1.0 if edge == row + HIGH else -1.0
-        return sign * value <= self._routine(edge, sign * self.table[row + CENTRE])
+        value, centre = self.now[view], self.centre[view]
+        if value > centre:
+            return value <= self._routine(view, centre)
+        return -value <= self._routine(LOW + view, -centre)
 
     def _routine(self, edge: int, centre: float) -> float:
         """How far a routine may go: somewhat past what two incidents reached, if they broke the record."""
-        twice = self.table[edge + TWICE]
-        return twice + ROUTINE_SLACK * (twice - centre) if twice > self.table[edge + RECORD] else -INF
+        twice = self.twice[edge]
+        return twice + ROUTINE_SLACK * (twice - centre) if twice > self.record[edge] else -INF
 
-    def end_block(self, band: int, at_once: bool) -> None:
+    def end_block(self, at_once: bool) -> None:
         """Learns the block that was waiting, or `at_once` the one that ends."""
-        row = band * ROW
-        if self.table[row + COUNT] == 0:
-            return
-        self.table[row + BLOCKS] += 1
-        blocks = self.table[row + BLOCKS]
-        at_once = at_once or blocks <= FIRST_BLOCKS
-        latest = self.table[row + TOTAL] / self.table[row + COUNT]
-        mean = latest if at_once else self.table[row + WAITING_MEAN]
-        self.table[row + WAITING_MEAN] = NAN if at_once else latest
-        self.table[row + TOTAL] = self.table[row + COUNT] = 0.0
+        for view in range(VIEW_COUNT):
+            if self.count[view] > 0:
+                self.blocks[view] += 1
+                self._learn(view, at_once or self.blocks[view] <= FIRST_BLOCKS)
+
+    def _learn(self, view: int, at_once: bool) -> None:
+        blocks = self.blocks[view]
+        latest = self.total[view] / self.count[view]
+        mean = latest if at_once else self.waiting_mean[view]
+        self.waiting_mean[view] = NAN if at_once else latest
+        self.total[view] = self.count[view] = 0.0
         if not isnan(mean):
-            gap = mean - self.table[row + CENTRE]
-            self.table[row + CENTRE] += max(1.0 / blocks, MEAN_MEMORY) * gap
+            gap = mean - self.centre[view]
+            self.centre[view] += max(1.0 / blocks, MEAN_MEMORY) * gap
             if blocks > 1:
                 share = max(1.0 / (blocks - 1), WANDER_MEMORY)
-                self.table[row + LEAN] += LEAN_SHARE * (gap - self.table[row + LEAN])
-                self.table[row + WANDER] += share * (fabs(self.table[row + LEAN]) - self.table[row + WANDER])
-        self._advance(row + HIGH, self.table[row + CENTRE], at_once)
-        self._advance(row + LOW, -self.table[row + CENTRE], at_once)
+                self.lean[view] += LEAN_SHARE * (gap - self.lean[view])
+                self.wander[view] += share * (fabs(self.lean[view]) - self.wander[view])
+        self._advance(view, self.centre[view], at_once)
+        self._advance(LOW + view, -self.centre[view], at_once)
 
     def _advance(self, edge: int, centre: float, at_once: bool) -> None:
-        record = max(self.table[edge + RECORD], centre)
-        extreme = self.table[edge + (LATEST if at_once else WAITING)]
+        record = max(self.record[edge], centre)
+        extreme = self.latest[edge] if at_once else self.waiting[edge]
         is_matched = extreme - centre >= NEAR_RECORD * (record - centre)
-        self.table[edge + UNMATCHED] = 0.0 if is_matched else self.table[edge + UNMATCHED] + 1
-        if is_matched or self.table[edge + UNMATCHED] > RECORD_STANDS:
+        self.unmatched[edge] = 0.0 if is_matched else self.unmatched[edge] + 1
+        if is_matched or self.unmatched[edge] > RECORD_STANDS:
             record -= RECORD_FADE * (record - centre)
         record = max(record, extreme)
-        self.table[edge + RECORD] = record
-        self.table[edge + WAITING] = self.table[edge + LATEST]
-        self.table[edge + LATEST] = -INF
-        for past in range(edge + ONCE, edge + TWICE + 1):
-            excess = self.table[past] - record
-            self.table[past] = record + (1.0 - INCIDENT_FADE) * excess if excess > 0 else -INF
+        self.record[edge] = record
+        self.waiting[edge] = self.latest[edge]
+        self.latest[edge] = -INF
+        self.once[edge] = _faded(self.once[edge], record)
+        self.twice[edge] = _faded(self.twice[edge], record)
 
-    def recover(self, band: int) -> None:
+    def recover(self) -> None:
         """An incident ended by itself. What three of them have reached is a routine, and normal."""
-        self._remember(band * ROW + HIGH, self.centre(band))
-        self._remember(band * ROW + LOW, -self.centre(band))
-        self.drop_pending(band)
+        for view in range(VIEW_COUNT):
+            self._remember(view, self.centre[view])
+            self._remember(LOW + view, -self.centre[view])
+            self.drop_pending(view)
 
     def _remember(self, edge: int, centre: float) -> None:
-        record, peak = self.table[edge + RECORD], self.table[edge + LATEST]
-        if peak > record and self.table[edge + PER_MARGIN] > 0:
+        record, peak = self.record[edge], self.latest[edge]
+        if peak > record and self.per_margin[edge] > 0:
             record += FIRST_UPTAKE * min(peak - record, MOST_UPTAKE * (record - centre))
             record = max(record, min(peak, self._routine(edge, centre)))
-            self.table[edge + RECORD], self.table[edge + UNMATCHED] = record, 0.0
-            self.table[edge + TWICE] = max(self.table[edge + TWICE], min(peak, self.table[edge + ONCE]))
-            self.table[edge + ONCE] = max(self.table[edge + ONCE], peak)
+            self.record[edge], self.unmatched[edge] = record, 0.0
+            self.twice[edge] = max(self.twice[edge], min(peak, self.once[edge]))
+            self.once[edge] = max(self.once[edge], peak)
 
-    def accept(self, band: int) -> None:
+    def accept(self, view: int) -> None:
         """What an incident reached is normal, but for a glitch that lies far from where it settled."""
-        row = band * ROW
-        now, centre = self.table[row + NOW], self.table[row + CENTRE]
+        now = self.now[view]
         if not isnan(now):
-            reach = SETTLED_WITHIN * max(fabs(now - centre), self.high(band) - self.low(band))
-            low = max(-self.table[row + LOW + LATEST], now - reach)
-            self.cover(band, low, min(self.table[row + HIGH + LATEST], now + reach))
-        self.drop_pending(band)
+            reach = SETTLED_WITHIN * max(fabs(now - self.centre[view]), self.high(view) - self.low(view))
+            self.cover(view, max(-self.latest[LOW + view], now - reach), min(self.latest[view], now + reach))
+        self.drop_pending(view)
 
-    def cover(self, band: int, low: float, high: float) -> None:
-        self.table[band * ROW + LOW + RECORD] = -min(self.low(band), low)
-        self.table[band * ROW + HIGH + RECORD] = max(self.high(band), high)
-        self.table[band * ROW + LOW + UNMATCHED] = self.table[band * ROW + HIGH + UNMATCHED] = 0.0
+    def cover(self, view: int, low: float, high: float) -> None:
+        self.record[LOW + view] = -min(self.low(view), low)
+        self.record[view] = max(self.high(view), high)
+        self.unmatched[LOW + view] = self.unmatched[view] = 0.0
 
-    def recentre(self, band: int, centre: float) -> None:
-        self.table[band * ROW + CENTRE] = min(max(centre, self.low(band)), self.high(band))
+    def recentre(self, view: int, centre: float) -> None:
+        self.centre[view] = min(max(centre, self.low(view)), self.high(view))
 
-    def drop_pending(self, band: int) -> None:
-        row = band * ROW
-        self.table[row + TOTAL] = self.table[row + COUNT] = 0.0
-        self.table[row + WAITING_MEAN] = NAN
-        self.table[row + HIGH + LATEST] = self.table[row + HIGH + WAITING] = -INF
-        self.table[row + LOW + LATEST] = self.table[row + LOW + WAITING] = -INF
+    def drop_pending(self, view: int) -> None:
+        self.total[view] = self.count[view] = 0.0
+        self.waiting_mean[view] = NAN
+        for edge in (view, LOW + view):
+            self.latest[edge] = self.waiting[edge] = -INF
 
-    def reset(self, band: int) -> None:
+    def reset(self, view: int) -> None:
         """The band learns afresh."""
-        row = band * ROW
-        self.drop_pending(band)
-        for field in (BLOCKS, CENTRE, LEAN, WANDER):
-            self.table[row + field] = 0.0
-        for edge in (row + HIGH, row + LOW):
-            self.table[edge + RECORD] = self.table[edge + ONCE] = self.table[edge + TWICE] = -INF
-
-    def footprint(self) -> int:
-        return 8 * len(self.table)
+        self.drop_pending(view)
+        self.blocks[view] = self.centre[view] = self.lean[view] = self.wander[view] = 0.0
+        for edge in (view, LOW + view):
+            self.record[edge] = self.once[edge] = self.twice[edge] = -INF
 
     def save(self) -> bytes:
-        return to_bytes(self.table)
+        """For each view, its own fields, then its high edge's and its low edge's."""
+        saved: list[float] = []
+        for view in range(VIEW_COUNT):
+            saved += self.now[view], self.total[view], self.count[view], self.waiting_mean[view]
+            saved += self.blocks[view], self.centre[view], self.lean[view], self.wander[view]
+            for edge in (view, LOW + view):
+                saved += self.record[edge], self.per_margin[edge], self.latest[edge], self.waiting[edge]
+                saved += self.once[edge], self.twice[edge], self.unmatched[edge]
+        return to_bytes(array("d", saved))
 
-    def load(self, data: bytes, count: int) -> None:
-        self.table = from_bytes("d", data)
-        if len(self.table) != count * ROW:
-            raise ValueError("its bands do not fit its features")
+    def load(self, data: bytes) -> None:
+        saved = iter(from_bytes("d", data))
+        for view in range(VIEW_COUNT):
+            self.now[view], self.total[view], self.count[view], self.waiting_mean[view] = islice(saved, 4)
+            self.blocks[view], self.centre[view], self.lean[view], self.wander[view] = islice(saved, 4)
+            for edge in (view, LOW + view):
+                self.record[edge], self.per_margin[edge], self.latest[edge] = islice(saved, 3)
+                self.waiting[edge], self.once[edge], self.twice[edge], self.unmatched[edge] = islice(saved, 4)
+
+
+def _faded(peak: float, record: float) -> float:
+    excess = peak - record
+    return record + (1.0 - INCIDENT_FADE) * excess if excess > 0 else -INF

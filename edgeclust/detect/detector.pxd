@@ -5,9 +5,8 @@ from edgeclust.detect.feature cimport Feature
 from edgeclust.detect.judge cimport Judge
 from edgeclust.detect.silence cimport Silence
 
-cdef const double DAY, LEAST_PATIENCE, LARGEST, STRAY_LEVEL
-cdef const Py_ssize_t NO_COLUMN
-cdef double INF, WEEK
+cdef const double LEAST_PATIENCE, STRAY_LEVEL
+cdef double INF, DAY, WEEK, LARGEST
 
 
 @cython.final
@@ -21,16 +20,15 @@ cdef class Detector:
     cdef Silence silence
     cdef tuple layout, bounds
     cdef dict known
-    cdef bytes columns
     cdef str outcome
     cdef bint anomalous, stuck
-    cdef double born, peak, noticed_at, accept_after
+    cdef double peak, noticed_at, accept_after
 
-    @cython.locals(value=double, column=Py_ssize_t, feature=Feature)
-    cpdef double observe(self, double time, double arrived, tuple names, list values, list out)
+    cpdef double observe(self, double time, double arrived, tuple names, list values, list out) except? -1
     @cython.locals(bound=Bound)
     cdef void _lay_out(self, tuple names, double time, list out)
-    cdef object _column(self, name)
+    @cython.locals(feature=Feature)
+    cdef void _place_features(self, tuple names)
     @cython.locals(bound=Bound, value=double)
     cdef void _check_limits(self, list values, double score, double time, list out)
     @cython.locals(feature=Feature, held=bint)

@@ -5,6 +5,7 @@ import zlib
 from cython.cimports.libc.math import fabs, isnan
 from msgspec import DecodeError, Struct, msgpack
 
+from edgeclust.constants import DAY, LARGEST, WEEK
 from edgeclust.detect import explain, teaching, wording
 from edgeclust.detect.bounds import Bound, SavedBound
 from edgeclust.detect.feature import Feature
@@ -19,12 +20,8 @@ from edgeclust.records.views import Picture
 from edgeclust.timeline import Timeline
 
 INF = float("inf")
-DAY = 86400.0
-WEEK = 7 * DAY
 LEAST_PATIENCE = 600.0
-LARGEST = 1e100  # beyond it a value counts as this, so that squares stay finite
 MAX_FEATURES = 250
-NO_COLUMN = 255
 GONE_AFTER = 50  # readings without a feature
 STRAY_LEVEL = 0.5
 NOTICE_INTERVAL = 60.0
@@ -61,7 +58,7 @@ class Detector:
         self.bounds: tuple[Bound, ...] = ()
         self.readings = self.outliers = 0
         self.alarm = self.warm = self.anomalous = self.stuck = False
-        self.peak = self.born = 0.0
+        self.peak = 0.0
         self.noticed_at = -INF
         self.outcome: Reason = "recovered"
         if saved is not None:
@@ -74,7 +71,7 @@ class Detector:
         self.accept_after = policy.accept_after
         self.layout: tuple[str, ...] | None = None
         self.judge.configure(policy)
-        self.known = {feature.name: column for column, feature in enumerate(self.judge.features)}
+        self.known = {feature.name: feature for feature in self.judge.features}
         bounds = {bound.name: bound for bound in self.bounds}
         for name, limit in policy.limits:
             bounds.setdefault(name, Bound(name)).set(limit)
@@ -91,7 +88,7 @@ class Detector:
         """Scores a reading, learns it, and appends its events to `out`. NaN and infinity are missing."""
         judge = self.judge
         if not self.readings:
-            self.born = self.incidents.born = time
+            self.incidents.born = time
         self.readings += 1
         if self.silence.silent:
             self._close("silent", arrived, "recovered", out)
@@ -99,13 +96,7 @@ class Detector:
         self.silent_at = self.silence.due
         if names is not self.layout:
             self._lay_out(names, time, out)
-        for place in range(min(len(values), len(self.columns))):
-            value = values[place]
-            column = self.columns[place]
-            if column != NO_COLUMN and fabs(value) < INF:
-                feature = judge.features[column]
-                feature.value = min(max(value, -LARGEST), LARGEST)
-        score = judge.assess(time)
+        score = judge.assess(time, values)
         self.warm = judge.warm
         if self.bounds:
             self._check_limits(values, score, time, out)
@@ -115,27 +106,29 @@ class Detector:
             self._stray(score, time, out)
         if judge.stuck or self.stuck:
             self._follow_stuck(time, out)
-        judge.clear()
         return score
 
     def _lay_out(self, names: tuple[str, ...], time: float, out: list[Event]) -> None:
         if self.layout is None:
             self._drop_unwatched(time, out)
         if names != self.layout:
-            self.columns = bytes([self._column(name) for name in names])
+            self._place_features(names)
             for bound in self.bounds:
                 bound.place = names.index(bound.name) if bound.name in names else -1
         self.layout = names
 
-    def _column(self, name: str) -> int:
-        column = self.known.get(name)
-        if column is None:
-            if len(self.judge.features) >= MAX_FEATURES or not self.policy.learns(name):
-                return NO_COLUMN
-            column = self.known[name] = len(self.judge.features)
-            self.judge.add(name)
-            self.footprint = OWN_BYTES + self.judge.footprint()
-        return column
+    def _place_features(self, names: tuple[str, ...]) -> None:
+        for feature in self.judge.features:
+            feature.place = -1
+        for place in range(len(names)):
+            name = names[place]
+            if name not in self.known:
+                if len(self.known) >= MAX_FEATURES or not self.policy.learns(name):
+                    continue
+                self.known[name] = self.judge.add(name)
+                self.footprint = OWN_BYTES + self.judge.footprint()
+            feature = self.known[name]
+            feature.place = place
 
     def _drop_unwatched(self, time: float, out: list[Event]) -> None:
         features = self.judge.features
@@ -198,7 +191,7 @@ class Detector:
     def _patience(self, since: float) -> float:
         """How long a change that began then must last to be accepted."""
         full = self.accept_after
-        return min(full, max(LEAST_PATIENCE, full * (since - self.born) / WEEK))
+        return min(full, max(LEAST_PATIENCE, full * (since - self.incidents.born) / WEEK))
 
     def _stray(self, score: float, time: float, out: list[Event]) -> None:
         self.outliers += 1
@@ -220,7 +213,7 @@ class Detector:
             self._close("stuck", time, "accepted", out)
 
     def _is_young(self, time: float) -> bool:
-        return bool(time - self.born < DAY)
+        return bool(time - self.incidents.born < DAY)
 
     def _open(self, finding: Finding, time: float, out: list[Event]) -> None:
         out.append(self.incidents.open(finding, time, self.readings))
@@ -318,7 +311,7 @@ class Detector:
             snapshot(self.silence, SavedSilence),
             [snapshot(bound, SavedBound) for bound in self.bounds],
             self.incidents.held,
-            self.born,
+            self.incidents.born,
             self.readings,
             self.outliers,
             self.noticed_at,
@@ -334,7 +327,7 @@ class Detector:
         for bound, kept in zip(self.bounds, saved.bounds, strict=True):
             fill(bound, kept)
         self.incidents.held = saved.incidents
-        self.born = self.incidents.born = saved.born
+        self.incidents.born = saved.born
         self.readings, self.outliers, self.noticed_at = saved.readings, saved.outliers, saved.noticed_at
         self.peak, self.outcome, self.warm = saved.peak, saved.outcome, self.judge.warm
         self._note_incidents()

@@ -30,7 +30,7 @@ def unusual(judge: Judge, level: float) -> Explanation:
 def stuck(judge: Judge, time: float) -> Explanation:
     still = [feature for feature in judge.features if feature.stillness.stuck]
     blames = [
-        wording.blame(one.name, one.course.last, one.bands.low(one.first), one.bands.high(one.first))
+        wording.blame(one.name, one.course.last, one.bands.low(VALUE), one.bands.high(VALUE))
         for one in still[:MOST_BLAMED]
     ]
     first = still[0].stillness
@@ -39,14 +39,13 @@ def stuck(judge: Judge, time: float) -> Explanation:
 
 
 def _level(feature: Feature, view: int) -> float:
-    band = feature.first + view
-    return feature.bands.level(band, feature.bands.now(band))
+    return feature.bands.level(view, feature.bands.now[view])
 
 
 def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
     view = next((view for view in PLAINEST_FIRST if _level(feature, view) >= level), VALUE)
-    name, value, bands, band = feature.name, feature.value, feature.bands, feature.first + view
-    now, low, high = bands.now(band), bands.low(band), bands.high(band)
+    name, value, bands = feature.name, feature.value, feature.bands
+    now, low, high = bands.now[view], bands.low(view), bands.high(view)
     if view in (VALUE, RELATION):
         fallback = (low, high) if view == VALUE else (value - now + low, value - now + high)
         blamed = wording.blame(name, value, *(_in_nearest_mode(judge, feature) or fallback))
@@ -73,7 +72,7 @@ def _tell(judge: Judge, feature: Feature, level: float) -> tuple[str, Blame]:
 
 def _in_nearest_mode(judge: Judge, feature: Feature) -> tuple[float, float] | None:
     """The range of the mode that the other features point to, or of its node, if the value is outside."""
-    low, high = feature.bands.low(feature.first), feature.bands.high(feature.first)
+    low, high = feature.bands.low(VALUE), feature.bands.high(VALUE)
     if judge.states is None or (node := judge.states.model.nearest) < 0:
         return None
     if len(judge.features) == 1 and not low <= feature.value <= high:

@@ -12,7 +12,6 @@ from edgeclust.detect.sieve import Sieve
 from edgeclust.detect.stillness import Stillness
 from edgeclust.detect.views import DAILY, DRIFT, JUMP, NOISE, RELATION, SLOW, TREND, VALUE, VIEWS
 
-INF = float("inf")
 NAN = float("nan")
 TINY = 1e-30
 VIEW_COUNT = len(VIEWS)
@@ -65,16 +64,16 @@ class SavedFeature(Struct, frozen=True, array_like=True):
 
 
 class Feature:
-    """For each reading that has a `value`: `look`, then `relate`, then `conclude`.
+    """For each reading: `look`, and then, if that left a `value`, `rate` and `conclude`.
 
     A feature is `held` from when a view is a margin past its record until all are calm. It learns nothing
     meanwhile, and the device's other features go on learning.
     """
 
-    def __init__(self, name: str, bands: Bands, column: int) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.bands = bands
-        self.first = column * VIEW_COUNT
+        self.place = -1  # among the values of the device's readings
+        self.bands = Bands()
         self.stillness = Stillness(5.0, 50.0)
         self.sieve = Sieve()
         self.course = Course()
@@ -93,43 +92,50 @@ class Feature:
     def warm_up(self) -> float:
         return min(1.0, self.readings / (WARM_UP + 1))
 
-    def look(self, time: float) -> bool:
-        """Finds the `level` of the views that need no model. False if the value is passed over."""
+    def look(self, value: float, time: float) -> None:
+        """Finds the views that need no joint state. A value that is passed over leaves `value` NaN."""
         self.readings += 1
-        self.level = -INF
-        if not (self.is_warm() or self.sieve.admits(self.value)):
-            return False
-        course = self.course
+        if not (self.is_warm() or self.sieve.admits(value)):
+            return
+        course, bands = self.course, self.bands
         if isnan(course.last):
-            self.mean = self.value
-        course.advance(self.value, time, self.readings)
+            self.mean = value
+        course.advance(value, time, self.readings)
         if self.is_stale:
             course.break_thread()
         self._note_step(time)
         if self.is_stale:
-            return False
+            return
+        self.value = value
         self._follow()
-        self._see(VALUE, self.value)
-        self._see(JUMP, course.jump)
-        self._see(NOISE, course.noise)
-        self._see(SLOW, course.slow)
         is_unbroken = course.is_unbroken()
-        self._see(TREND, course.fast - course.slow if is_unbroken else NAN)
-        self._see(DRIFT, course.drift if is_unbroken else NAN)
-        self._see(DAILY, self._daily())
-        self.is_astray = False
-        if self.held or self.level >= 1.0:
-            self.is_astray = self.bands.level(self.first, self.value) > (CALM_LEVEL if self.held else 0.0)
-        return True
-
-    def relate(self, expected: float) -> None:
-        """`expected` is the feature's value in the nearest joint state, or NaN."""
-        if isnan(expected) or self.is_astray or self.settling > 0:
-            self._see(RELATION, NAN)
+        bands.now[VALUE] = value
+        bands.now[JUMP] = course.jump
+        bands.now[DRIFT] = course.drift if is_unbroken else NAN
+        bands.now[SLOW] = course.slow
+        bands.now[TREND] = course.fast - course.slow if is_unbroken else NAN
+        bands.now[NOISE] = course.noise
+        bands.now[RELATION] = NAN
+        bands.now[DAILY] = self._daily()
+        own_level = bands.level(VALUE, value)
+        if self.held:
+            self.is_astray = own_level > CALM_LEVEL
         else:
+            self.is_astray = own_level > 0 and self.is_warm() and bands.highest_level() >= 1.0
+
+    def rate(self, expected: float) -> float:
+        """Finds the `level` of all views. `expected` is the value in the nearest joint state, or NaN.
+
+        Returns the square of the value's distance from the mean, in deviations; NaN in the warm-up.
+        """
+        bands = self.bands
+        if not (isnan(expected) or self.is_astray or self.settling > 0):
             # How far the value is past its own record is for the other views to judge.
-            known = min(max(self.value, self.bands.low(self.first)), self.bands.high(self.first))
-            self._see(RELATION, self.course.blend_misfit(known - expected))
+            known = min(max(self.value, bands.low(VALUE)), bands.high(VALUE))
+            bands.now[RELATION] = self.course.blend_misfit(known - expected)
+        self.level = bands.highest_level() if bands.note() and self.is_warm() else 0.0
+        gap = self.value - self.mean
+        return gap * gap / (self.variance + 0.1 * self.grain * self.grain + TINY) if self.is_warm() else NAN
 
     def conclude(self) -> bool:
         """Holds, releases or learns. True if a block ended."""
@@ -147,66 +153,61 @@ class Feature:
         """Seconds, but for those in which nothing was heard."""
         return self.course.watched - self.held_at
 
-    def deviations(self) -> float:
-        """The square of the value's distance from the mean, in deviations."""
-        gap = self.value - self.mean
-        return gap * gap / (self.variance + 0.1 * self.grain * self.grain + TINY)
-
     def should_move(self, time: float) -> bool:
         """Zero is how a thing reads while it is off. At an end of its range, or on a coarse sensor, a
         value may rest for a night."""
         if self.course.last == 0 or not (self.is_warm() and self.stillness.is_lively(self.readings)):
             return False
-        low, high = self.bands.low(self.first), self.bands.high(self.first)
+        low, high = self.bands.low(VALUE), self.bands.high(VALUE)
         at_end = min(fabs(self.course.last - low), fabs(self.course.last - high)) <= self.grain
         may_rest = at_end or self.noise < COARSE * self.grain
         return not may_rest or self.stillness.outlasts_rest(time)
 
     def repeats_itself(self) -> bool:
         """Whether it is held for something that it has done twice before."""
-        return self.is_astray and self.bands.recurs(self.first + VALUE)
+        return self.is_astray and self.bands.recurs(VALUE)
 
     def accept(self) -> None:
         """Takes what it is held for as normal."""
         for view in range(RELATION):
-            self.bands.accept(self.first + view)
+            self.bands.accept(view)
         self.course.catch_up()
         level = self.course.slow
-        ahead = level + HEADROOM * (level - self.bands.centre(self.first))
+        ahead = level + HEADROOM * (level - self.bands.centre[VALUE])
         for view in (VALUE, SLOW):
-            self.bands.cover(self.first + view, min(level, ahead), max(level, ahead))
-            self.bands.recentre(self.first + view, level)  # or the move would be taken for wander
-        self.bands.reset(self.first + RELATION)
+            self.bands.cover(view, min(level, ahead), max(level, ahead))
+            self.bands.recentre(view, level)  # or the move would be taken for wander
+        self.bands.reset(RELATION)
         self.settling = SETTLING_BLOCKS
         self._release()
 
     def abandon(self) -> None:
         """Ends the hold, and learns nothing from it."""
         for view in range(VIEW_COUNT):
-            self.bands.drop_pending(self.first + view)
+            self.bands.drop_pending(view)
         self.course.catch_up()
         self._release()
 
     def cover(self, low: float, high: float) -> None:
         """Takes values in this range, and moves across it, as normal."""
         for view in (VALUE, SLOW):
-            self.bands.cover(self.first + view, low, high)
+            self.bands.cover(view, low, high)
         width = self._width()
         for view in (JUMP, TREND, DRIFT, NOISE, DAILY):
-            self.bands.cover(self.first + view, 0.0 if view == NOISE else -width, width)
+            self.bands.cover(view, 0.0 if view == NOISE else -width, width)
         self.fit_margins()
 
     def fit_margins(self) -> None:
         sparse = 1.0 + FEW_MOVES / (1.0 + self.stillness.moves)
         ease = sparse * (1.0 + self.wariness) / self.sensitivity
-        set_margins(self.bands, self.first, self.noise, self.scale, self.grain, self.course.watched, ease)
+        set_margins(self.bands, self.noise, self.scale, self.grain, self.course.watched, ease)
 
     def _follow(self) -> None:
         course = self.course
         course.blend(MOST_DEPARTURE * self.scale + self.grain)
         if course.step == 0 and self.is_warm():  # standing still is not for the noise view to judge
-            course.noise = max(course.noise, self.bands.low(self.first + NOISE))
-        if course.is_due_to_settle(self.bands.level(self.first + JUMP, course.jump) >= 1.0):
+            course.noise = max(course.noise, self.bands.low(NOISE))
+        if course.is_due_to_settle(self.bands.level(JUMP, course.jump) >= 1.0):
             course.settle(self._width())
 
     def _note_step(self, time: float) -> None:
@@ -215,7 +216,7 @@ class Feature:
             self.stillness.move(time)
             self.is_stale = False
             if self.course.step < 0.99 * self.grain or self.grain == 0:
-                self.grain = grain_of(self.course.step, self.value)
+                self.grain = grain_of(self.course.step, self.course.last)
                 self.fit_margins()
         else:
             self.stillness.stay()
@@ -230,11 +231,6 @@ class Feature:
         width = self.usual_spread + DAILY_SLACK * self.scale + self.grain + TINY
         return self.course.blend_daily((self.value - self.usual) * (self.scale + self.grain) / width)
 
-    def _see(self, view: int, value: float) -> None:
-        level = self.bands.see(self.first + view, value)
-        if level > self.level and self.is_warm():
-            self.level = level
-
     def _wait_for_calm(self) -> None:
         self.astray_readings += 1.0 if self.is_astray else 0.0
         self.calm = self.calm + 1 if self.level < CALM_LEVEL or self._is_heading_back() else 0.0
@@ -248,35 +244,32 @@ class Feature:
 
     def _was_glitch(self) -> bool:
         """Brief and absurd. However often it comes it is no routine, for learning it would blind us."""
-        is_absurd = self.bands.overshoot(self.first) > ABSURD * self._width()
+        is_absurd = self.bands.overshoot(VALUE) > ABSURD * self._width()
         return is_absurd and self.astray_readings <= BRIEF
 
     def _recover(self) -> None:
         if self.level >= CALM_LEVEL:
             self.course.catch_up()
         before = self._width()
-        for view in range(VIEW_COUNT):
-            self.bands.recover(self.first + view)
+        self.bands.recover()
         if self._width() > 2 * before:  # a new routine will widen the scale, and departures with it
-            self.bands.cover(self.first + DRIFT, -0.5 * self._width(), 0.5 * self._width())
+            self.bands.cover(DRIFT, -0.5 * self._width(), 0.5 * self._width())
         self.wariness += WARINESS / (1.0 + self.wariness)
         self._release()
 
     def _width(self) -> float:
-        return self.bands.high(self.first) - self.bands.low(self.first) + self.grain
+        return self.bands.high(VALUE) - self.bands.low(VALUE) + self.grain
 
     def _is_heading_back(self) -> bool:
         """Whether only slow views are still out, for what they remember of the fault."""
-        bands, first = self.bands, self.first
+        bands = self.bands
         trend = self.course.fast - self.course.slow
-        is_clear = (
-            bands.level(first + TREND, trend) > 0 or bands.level(first + SLOW, self.course.slow) < CALM_LEVEL
-        )
-        if not is_clear or trend * (self.course.slow - bands.centre(first)) > 0:
+        is_clear = bands.level(TREND, trend) > 0 or bands.level(SLOW, self.course.slow) < CALM_LEVEL
+        if not is_clear or trend * (self.course.slow - bands.centre[VALUE]) > 0:
             return False
         for view in range(VIEW_COUNT):
-            value = self.course.fast if view == SLOW else bands.now(first + view)
-            if view != TREND and view != DRIFT and bands.level(first + view, value) >= CALM_LEVEL:
+            value = self.course.fast if view == SLOW else bands.now[view]
+            if view != TREND and view != DRIFT and bands.level(view, value) >= CALM_LEVEL:
                 return False
         return True
 
@@ -294,7 +287,7 @@ class Feature:
         self.variance = (1.0 - share) * (self.variance + share * gap * gap)
         self.block_readings += 1
         self.block_noise += self.course.step
-        self.block_scale += fabs(self.value - (self.bands.centre(self.first) if self.scale else self.mean))
+        self.block_scale += fabs(self.value - (self.bands.centre[VALUE] if self.scale else self.mean))
         self.progress += block_share(self.readings, self.course.gap)
         if self.progress < 0.9999:
             return False
@@ -302,9 +295,8 @@ class Feature:
         return True
 
     def _end_block(self) -> None:
-        for view in range(VIEW_COUNT):
-            self.bands.end_block(self.first + view, not self.is_warm())
-        share = max(1.0 / self.bands.blocks(self.first), SCALE_MEMORY)
+        self.bands.end_block(not self.is_warm())
+        share = max(1.0 / self.bands.blocks[VALUE], SCALE_MEMORY)
         self.noise += share * (self.block_noise / self.block_readings - self.noise)
         latest = self.block_scale / self.block_readings
         self.scale += share * ((self.waiting_scale if self.is_warm() else latest) - self.scale)

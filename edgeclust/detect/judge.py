@@ -1,11 +1,12 @@
 """Judges a reading by all of a device's features and models, and then lets them learn it."""
 
-from cython.cimports.libc.math import isnan, log, sqrt
+from cython.cimports.libc.math import fabs, isnan, log, sqrt
 from msgspec import Struct
 
 from edgeclust.clustering.dgstream import DGStream
 from edgeclust.clustering.sncstream import SNCStream
-from edgeclust.detect.bands import Bands
+from edgeclust.constants import LARGEST
+from edgeclust.detect.bands import SAVED_BYTES
 from edgeclust.detect.course import SavedCourse
 from edgeclust.detect.feature import Feature, SavedFeature
 from edgeclust.detect.policy import Policy
@@ -13,7 +14,7 @@ from edgeclust.detect.rhythm import Rhythm, new_rhythm
 from edgeclust.detect.sieve import SavedSieve
 from edgeclust.detect.states import SavedStates, States, new_states
 from edgeclust.detect.stillness import SavedStillness, Stillness
-from edgeclust.detect.views import DAILY, RELATION, VIEWS
+from edgeclust.detect.views import DAILY, RELATION
 from edgeclust.records.saving import fill, snapshot
 from edgeclust.timeline import Timeline
 
@@ -22,7 +23,7 @@ NAN = float("nan")
 HIGHEST_SCORE = 1e6
 LEVEL_WEIGHT = 0.2
 CROWDING = 0.15
-FEATURE_BYTES = 450
+FEATURE_BYTES = 2050
 
 
 class SavedJudge(Struct, frozen=True):
@@ -35,12 +36,11 @@ class SavedJudge(Struct, frozen=True):
 
 
 class Judge:
-    """Give each feature its `value`, call `assess`, read what it found, and call `clear`."""
+    """Tell each feature its `place` among a reading's values, call `assess`, and read what it found."""
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self.features: list[Feature] = []
-        self.bands = Bands()
         self.stillness = Stillness(2.3, 50.0)  # all features at once are far less often still than one
         self.states: States | None = None
         self.rhythm: Rhythm | None = None
@@ -53,7 +53,6 @@ class Judge:
         """The models start afresh if their algorithm changes, or if they lose a feature."""
         kept = [feature for feature in self.features if policy.learns(feature.name)]
         if policy.algorithm != self.algorithm or len(kept) < len(self.features):
-            self.bands.keep([feature.first for feature in kept], len(VIEWS))
             self.features = kept
             self._change_models(policy.algorithm)
         self.sensitivity = policy.sensitivity
@@ -70,9 +69,8 @@ class Judge:
     def _change_models(self, algorithm: str) -> None:
         self.algorithm = algorithm
         self.states = None if algorithm == "none" else new_states(algorithm == "dgstream")
-        for column, feature in enumerate(self.features):
-            feature.first = column * len(VIEWS)
-            self.bands.reset(feature.first + RELATION)
+        for feature in self.features:
+            feature.bands.reset(RELATION)
             if self.states is not None:
                 self.states.widen(feature)
         self._restart_rhythm()
@@ -81,7 +79,7 @@ class Judge:
         self.rhythm = new_rhythm(self.timeline) if self.algorithm in ("both", "dgstream") else None
         for feature in self.features:
             feature.usual = NAN
-            self.bands.reset(feature.first + DAILY)
+            feature.bands.reset(DAILY)
             if self.rhythm is not None:
                 self.rhythm.widen()
 
@@ -90,45 +88,43 @@ class Judge:
         feature.accept()
         self._restart_rhythm()
 
-    def add(self, name: str) -> None:
-        feature = Feature(name, self.bands, len(self.features))
-        self.bands.add(len(VIEWS))
+    def add(self, name: str) -> Feature:
+        feature = Feature(name)
         self.features.append(feature)
         self._share_sensitivity()
         if self.states is not None:
             self.states.widen(feature)
         if self.rhythm is not None:
             self.rhythm.widen()
+        return feature
 
-    def assess(self, time: float) -> float:
+    def assess(self, time: float, values: list[float]) -> float:
         """The reading's score: its distance from the mean in deviations, plus how far it is past records."""
         features, states = self.features, self.states
         if self.rhythm is not None:
             self.rhythm.follow(features, time)
-        self._look(time)
+        self._look(time, values)
         if states is not None:
             states.locate(features)
-        judged = squares = 0.0
-        self.level = -INF
+        judged = squares = self.level = 0.0
         self.held = False
         for column in range(len(features)):
             feature = features[column]
             if not isnan(feature.value):
-                if states is not None:
-                    feature.relate(states.expected(column))
-                if feature.is_warm():
+                square = feature.rate(NAN if states is None else states.expected(column))
+                if not isnan(square):
                     judged += 1
-                    squares += feature.deviations()
+                    squares += square
                     self.level = max(self.level, feature.level)
                 if feature.conclude():
                     self._after_block(column, feature)
             self.held = self.held or feature.held
         self.warm = self.warm or judged > 0
         if states is not None:
-            states.learn(features, time, self.warm)
+            states.learn(features, time, self.warm, self.held)
         if judged == 0:
             return 0.0
-        return min(sqrt(squares / judged) + LEVEL_WEIGHT * min(max(self.level, 0.0), 1.0), HIGHEST_SCORE)
+        return min(sqrt(squares / judged) + LEVEL_WEIGHT * min(self.level, 1.0), HIGHEST_SCORE)
 
     def _after_block(self, column: int, feature: Feature) -> None:
         if self.states is not None:
@@ -136,17 +132,15 @@ class Judge:
         if column == 0:
             self.stillness.fade()
 
-    def clear(self) -> None:
-        for feature in self.features:
-            feature.value = NAN
-
-    def _look(self, time: float) -> None:
+    def _look(self, time: float, values: list[float]) -> None:
         present = 0
         moved = self.stuck = False
         for feature in self.features:
-            if not isnan(feature.value):
-                if not feature.look(time):
-                    feature.value = NAN
+            feature.value = value = NAN
+            if 0 <= feature.place < len(values):
+                value = values[feature.place]
+            if fabs(value) < INF:
+                feature.look(min(max(value, -LARGEST), LARGEST), time)
                 present += 1
                 moved = moved or feature.course.step > 0
             self.stuck = self.stuck or feature.stillness.stuck
@@ -164,7 +158,7 @@ class Judge:
                 feature.stillness.stuck = self.stillness.stuck = self.stuck = True
 
     def footprint(self) -> int:
-        size = self.bands.footprint() + FEATURE_BYTES * len(self.features)
+        size = FEATURE_BYTES * len(self.features)
         if self.states is not None:
             size += self.states.model.footprint()
         if self.rhythm is not None:
@@ -186,7 +180,7 @@ class Judge:
             self.algorithm,
             features,
             snapshot(self.stillness, SavedStillness),
-            self.bands.save(),
+            b"".join([feature.bands.save() for feature in self.features]),
             None if states is None else (states.model.save(), snapshot(states, SavedStates)),
             None if rhythm is None else (rhythm.grid.save(), rhythm.slot, rhythm.hour),
         )
@@ -195,9 +189,11 @@ class Judge:
         """Raises ValueError if the parts do not fit, which compiled loops would not notice."""
         self.algorithm = saved.algorithm
         width = len(saved.features)
-        self.bands.load(saved.bands, width * len(VIEWS))
+        if len(saved.bands) != width * SAVED_BYTES:
+            raise ValueError("its bands do not fit its features")
         for column, (kept, course, stillness, sieve) in enumerate(saved.features):
-            feature = Feature(kept.name, self.bands, column)
+            feature = Feature(kept.name)
+            feature.bands.load(saved.bands[column * SAVED_BYTES : (column + 1) * SAVED_BYTES])
             fill(feature, kept)
             fill(feature.course, course)
             fill(feature.stillness, stillness)

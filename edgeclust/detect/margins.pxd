@@ -3,13 +3,12 @@ cimport cython
 from edgeclust.detect.bands cimport Bands
 from edgeclust.detect.views cimport View
 
-cdef const double TINY, MOST_WANDER, DAY, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT
+cdef const double TINY, MOST_WANDER, YOUTH, FIRST_DAY, WANDERING_YOUTH, WANDERS_AT, EARLY_AT
 cdef const double MODEL_SLACK, QUIETENING, SWING
-cdef Py_ssize_t DRIFT, TREND, NOISE, RELATION
+cdef double DAY
+cdef Py_ssize_t VALUE, DRIFT, TREND, NOISE, RELATION
 cdef tuple VIEWS
 
 @cython.locals(view=View, number=Py_ssize_t, is_modelled=bint)
-cpdef void set_margins(
-    Bands bands, Py_ssize_t first, double noise, double scale, double grain, double watched, double ease
-) noexcept
+cpdef void set_margins(Bands bands, double noise, double scale, double grain, double watched, double ease) noexcept
 cdef double _over(double size, double middle) noexcept

@@ -2,11 +2,11 @@
 
 from cython.cimports.libc.math import fabs
 
+from edgeclust.constants import DAY
 from edgeclust.detect.bands import Bands
-from edgeclust.detect.views import DRIFT, NOISE, RELATION, TREND, VIEWS
+from edgeclust.detect.views import DRIFT, NOISE, RELATION, TREND, VALUE, VIEWS
 
 TINY = 1e-30
-DAY = 86400.0
 
 # Margins are wider by these, over the number of blocks that a band has seen.
 YOUTH = 7.2
@@ -23,32 +23,30 @@ MODEL_SLACK = 0.097  # of the feature's scale, since a model's nodes are only so
 QUIETENING = 0.75  # how much of its least noise a feature may lose
 
 
-def set_margins(
-    bands: Bands, first: int, noise: float, scale: float, grain: float, watched: float, ease: float
-) -> None:
-    """Sets those of the feature whose bands start at `first`. `ease` widens them all."""
+def set_margins(bands: Bands, noise: float, scale: float, grain: float, watched: float, ease: float) -> None:
+    """`ease` widens them all."""
     first_day = 1.0 - _over(watched, DAY)
-    wandering = _over(bands.wander(first), WANDERS_AT * noise)
-    unproven = first_day * _over(bands.wander(first), EARLY_AT * noise)
+    wandering = _over(bands.wander[VALUE], WANDERS_AT * noise)
+    unproven = first_day * _over(bands.wander[VALUE], EARLY_AT * noise)
     for number in range(len(VIEWS)):
-        band, view = first + number, VIEWS[number]
-        blocks = bands.blocks(band)
+        view = VIEWS[number]
+        blocks = bands.blocks[number]
         if blocks == 0:
             continue
         young = 1.0 + (YOUTH + FIRST_DAY * first_day) / blocks
         roaming = wandering * (1.0 + WANDERING_YOUTH / blocks)
         is_modelled = number >= RELATION  # what a model explains is no wander
-        wander = bands.wander(band) if is_modelled else min(bands.wander(first), MOST_WANDER * scale)
+        wander = bands.wander[number] if is_modelled else min(bands.wander[VALUE], MOST_WANDER * scale)
         share = young * view.span + roaming * view.roam
         step = max(noise, SWING * scale * (1.0 - wandering)) if DRIFT <= number <= TREND else noise
         fixed = young * view.noise * step + (roaming * view.wander + unproven * view.early) * wander
         if is_modelled:
             fixed += MODEL_SLACK * scale
-        centre, low = bands.centre(band), bands.low(band)
-        above = ease * (share * (bands.high(band) - centre) + fixed)
+        centre, low = bands.centre[number], bands.low(number)
+        above = ease * (share * (bands.high(number) - centre) + fixed)
         below = QUIETENING * low if number == NOISE else ease * (share * (centre - low) + fixed)
         least = view.grains * grain + 1e-9 * fabs(centre) + TINY
-        bands.set_margins(band, max(below, least), max(above, least))
+        bands.set_margins(number, max(below, least), max(above, least))
 
 
 def _over(size: float, middle: float) -> float:

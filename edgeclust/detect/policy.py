@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 
 from edgeclust.settings.detection import Algorithm, Limit
 from edgeclust.settings.schema import Settings
+from edgeclust.wildcards import matches
 
 
 class Policy(Struct, frozen=True, kw_only=True):
@@ -36,22 +37,3 @@ def policy_for(device: str, settings: Settings) -> Policy:
             limits |= given.pop("limits")
             chosen |= {key: value for key, value in given.items() if value is not None}
     return Policy(**chosen, limits=tuple(limits.items()))
-
-
-def matches(pattern: str, name: str) -> bool:
-    """Only * is special, since names hold brackets and question marks of their own.
-
-    >>> matches("plant/*/pump-*", "plant/a/pump-3"), matches("load[0]", "load[0]"), matches("a*a", "a")
-    (True, True, False)
-    """
-    if "*" not in pattern:
-        return pattern == name
-    first, *middle, last = pattern.split("*")
-    if not name.startswith(first):
-        return False
-    rest = name[len(first) :]
-    for part in middle:
-        _, found, rest = rest.partition(part) if part else ("", "*", rest)
-        if not found:
-            return False
-    return rest.endswith(last)

@@ -4,8 +4,8 @@ from edgeclust.clustering.dgstream cimport DGStream
 from edgeclust.detect.feature cimport Feature
 from edgeclust.timeline cimport Timeline
 
-cdef const double HOUR, DAY, SLOT, CELL_HOURS, WEEKEND, SPREADS
-cdef double INF, NAN, KNOWN_AFTER
+cdef const double SLOT, CELL_HOURS, WEEKEND, SPREADS
+cdef double INF, NAN, HOUR, DAY, KNOWN_AFTER
 
 
 @cython.final
@@ -14,7 +14,8 @@ cdef class Rhythm:
     cdef Timeline timeline
     cdef public double slot, hour
 
-    cdef void follow(self, list features, double time)
+    @cython.locals(is_weekend=bint)
+    cdef follow(self, list features, double time)
     @cython.locals(feature=Feature)
     cdef void _learn(self, list features)
     @cython.locals(feature=Feature)

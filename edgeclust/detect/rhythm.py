@@ -3,14 +3,13 @@
 from cython.cimports.libc.math import floor, isnan
 
 from edgeclust.clustering.dgstream import DGStream
+from edgeclust.constants import DAY, HOUR
 from edgeclust.detect.feature import Feature
 from edgeclust.records.views import Node, Picture
 from edgeclust.timeline import Timeline
 
 INF = float("inf")
 NAN = float("nan")
-HOUR = 3600.0
-DAY = 86400.0
 SLOT = 853.0  # seconds; one reading is learned from each. A prime, so that no timer's cycle keeps in step
 CELL_HOURS = 2.0
 CELLS = 24

@@ -1,8 +1,8 @@
 cimport cython
 
-cdef const double DAY, SAME_BURST, SHORTEST, PATIENCE, NIGHT
+cdef const double SAME_BURST, SHORTEST, PATIENCE, NIGHT
 cdef const long long FIRST_GAPS
-cdef double INF, MEMORY, ROUTINE_WITHIN
+cdef double INF, DAY, MEMORY, ROUTINE_WITHIN
 
 
 @cython.final

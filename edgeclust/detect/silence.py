@@ -3,8 +3,9 @@
 from cython.cimports.libc.math import fabs
 from msgspec import Struct
 
+from edgeclust.constants import DAY
+
 INF = float("inf")
-DAY = 86400.0
 SAME_BURST = 1.0  # seconds: arrivals closer than this are one report
 SHORTEST = 300.0  # so that a reboot or a Wi-Fi hiccup is no incident
 FIRST_GAPS = 8

@@ -7,6 +7,7 @@ from edgeclust.clustering.dgstream import DGStream
 from edgeclust.clustering.sncstream import SNCStream
 from edgeclust.detect.feature import Feature
 from edgeclust.detect.pace import block_share
+from edgeclust.detect.views import VALUE
 
 INF = float("inf")
 NAN = float("nan")
@@ -53,7 +54,7 @@ class States:
     def rescale(self, column: int, feature: Feature) -> None:
         """A feature that wanders says less about which state a device is in, and a flat one nothing."""
         if feature.scale > 0:
-            wander = min(feature.bands.wander(feature.first), feature.scale)
+            wander = min(feature.bands.wander[VALUE], feature.scale)
             scale = feature.scale + 2 * feature.grain + WANDER_DISCOUNT * wander * wander / feature.scale
             self.model.set_scale(column, max(scale, 1e-30))
         else:
@@ -63,14 +64,14 @@ class States:
         """Finds the nearest established state by the features that look well by themselves."""
         for column in range(len(features)):
             feature = features[column]
-            is_sound = feature.bands.blocks(feature.first) > 0 and not feature.is_astray
+            is_sound = feature.bands.blocks[VALUE] > 0 and not feature.is_astray
             self.nodes.point[column] = feature.value if is_sound else NAN
         self.model.measure(0.5 * self.model.radius)
 
     def expected(self, column: int) -> float:
         return self.nodes.centre(self.model.nearest, column) if self.model.nearest >= 0 else NAN
 
-    def learn(self, features: list[Feature], time: float, is_warm: bool) -> None:
+    def learn(self, features: list[Feature], time: float, is_warm: bool, held: bool) -> None:
         """Nothing is learned while a feature is held, unless it is repeating a routine.
 
         A routine's new nodes mature when its incident ends, as those of the warm-up do when that ends.
@@ -78,11 +79,9 @@ class States:
         model = self.model
         share = block_share(model.points + 1, time - self.heard)
         self.heard = time
-        held = False
-        for feature in features:
-            held = held or feature.held
-            self.is_rehearsing = self.is_rehearsing or (feature.held and feature.repeats_itself())
         if held:
+            for feature in features:
+                self.is_rehearsing = self.is_rehearsing or (feature.held and feature.repeats_itself())
             if not self.was_held:
                 model.forget_since(model.now - model.maturity)  # the fault's own beginnings
             if self.is_rehearsing:

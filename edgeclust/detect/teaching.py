@@ -2,11 +2,10 @@
 
 from math import nan
 
+from edgeclust.constants import LARGEST
 from edgeclust.detect.judge import Judge
 from edgeclust.detect.views import VALUE
 from edgeclust.records.events import Incident
-
-LARGEST = 1e100
 
 
 def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
@@ -17,7 +16,7 @@ def accept_anomaly(judge: Judge, incident: Incident, is_open: bool) -> None:
         seen = [value for value in columns.get(feature.name, ()) if value is not None]
         seen += [blamed[feature.name]] if feature.name in blamed else []
         seen = [value for value in seen if abs(value) <= LARGEST]
-        strays = any(feature.bands.level(feature.first + VALUE, value) >= 1 for value in seen)
+        strays = any(feature.bands.level(VALUE, value) >= 1 for value in seen)
         if is_open and feature.held:
             feature.abandon()
             seen, strays = [*seen, feature.course.last], True

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, msgpack
 
+from edgeclust import arrays
+from edgeclust.arrays import doubles
 from edgeclust.detect.detector import Detector, restore
 from edgeclust.detect.policy import Policy
 from edgeclust.engine.recorder import Recorder, Recording
@@ -42,8 +44,7 @@ class Device:
         self.name = name
         self.detector = detector
         self.recorder = Recorder()
-        self.names: tuple[str, ...] = ()
-        self.values: list[float] = []
+        self._rename(())
         self.score = 0.0
         self.first_seen = self.last_seen = now
         self.heard = now  # as `last_seen`, on a clock that stops while we are not listening
@@ -58,6 +59,17 @@ class Device:
         self.exported = False  # whether the store or a broker may hold something of it
         self.unsaved = True
         self.slimmed = False
+
+    def keep(self, names: tuple[str, ...], values: list[float]) -> None:
+        """Copies the last reading. Holding its objects until the next would scatter them over memory."""
+        if names is not self.names:
+            self._rename(names)
+        for place in range(min(len(names), len(values))):
+            self._values[place] = values[place]
+
+    def _rename(self, names: tuple[str, ...]) -> None:
+        self.names, self.values = names, doubles(len(names))
+        self._values = arrays.double_pointer(self.values)
 
     def footprint(self) -> int:
         own = OVERHEAD + sys.getsizeof(self.name) + 32 * len(self.names) + INCIDENT_BYTES * len(self.open)
@@ -91,7 +103,7 @@ class Device:
         saved = SavedDevice(
             self.detector.save(),
             self.names,
-            self.values,
+            list(self.values),
             self.first_seen,
             self.last_seen,
             self.heard,
@@ -108,7 +120,7 @@ def restore_device(name: str, policy: Policy, timeline: Timeline, data: bytes) -
     if len(saved.names) != len(saved.values):
         raise ValueError("the last reading is damaged")
     device = Device(name, restore(name, policy, timeline, saved.detector), saved.first_seen)
-    device.names, device.values = saved.names, saved.values
+    device.keep(saved.names, saved.values)
     device.last_seen, device.heard, device.muted_until = saved.last_seen, saved.heard, saved.muted_until
     device.open = {incident.event.id: incident for incident in saved.open}
     device.summary = saved.summary

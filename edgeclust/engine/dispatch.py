@@ -49,7 +49,7 @@ class Dispatch:
             yield Incident(opened, closed, recording.trace(self._timeline.skew))
 
     def _open(self, device: Device, event: Event, now: float) -> None:
-        device.recorder.hold(device.last_seen, device.score, device.names, device.values)
+        device.recorder.hold(device.last_seen, device.score, device.names, list(device.values))
         if device.muted_until > now:
             device.open[event.id] = OpenIncident(event, "muted")
             return

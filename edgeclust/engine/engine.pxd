@@ -5,6 +5,8 @@ from edgeclust.ingest.ingest cimport Ingest
 from edgeclust.records.messages cimport Message, Reading
 from edgeclust.timeline cimport Timeline
 
+cdef const Py_ssize_t FAULTS_BEFORE_RELEARNING, READINGS_AT_A_TIME
+
 
 @cython.final
 cdef class Engine:
@@ -16,15 +18,17 @@ cdef class Engine:
     cdef readonly double now
     cdef public object watcher
     cdef object _dispatch, _summaries, _timers, _deaf_since
-    cdef dict _urgent
+    cdef dict _urgent, _troubled
     cdef list _forgotten, _readings, _found
     cdef double _due, _deaf_time, _expire_at
 
-    @cython.locals(message=Message, now=double)
+    @cython.locals(message=Message, until=double)
     cpdef list handle(self, messages)
-    cdef _catch_up(self, double now)
     @cython.locals(reading=Reading)
-    cdef _observe_read(self, double arrived)
+    cpdef list handle_readings(self, readings)
+    cdef inline _catch_up(self, double now)
+    @cython.locals(reading=Reading)
+    cdef _observe_read(self, double until)
     @cython.locals(device=Device, names=tuple, values=list, time=double, footprint=Py_ssize_t)
     cdef _observe(self, Reading reading, double arrived)
     cdef list _take_events(self)

@@ -7,11 +7,12 @@ from contextlib import contextmanager, suppress
 
 from msgspec import Struct, msgpack
 
+from edgeclust.constants import DAY
 from edgeclust.detect.detector import Detector
 from edgeclust.detect.policy import policy_for
 from edgeclust.engine.device import Device, restore_device
 from edgeclust.engine.dispatch import Dispatch
-from edgeclust.engine.roster import DAY, Roster
+from edgeclust.engine.roster import Roster
 from edgeclust.engine.storm import Gathering
 from edgeclust.engine.summaries import Summaries
 from edgeclust.engine.timers import Timers
@@ -26,6 +27,7 @@ from edgeclust.timeline import Timeline
 INGEST_SHARE = 0.15  # of the budget; the rest is for devices
 FAULTS_BEFORE_RELEARNING = 3
 READINGS_WORTH_SAVING = 10
+READINGS_AT_A_TIME = 16
 EXPIRY_INTERVAL = 3600.0
 
 Watcher = Callable[[Reading, float, "Detector | None"], None]
@@ -64,6 +66,7 @@ class Engine:
         self._deaf_time = 0.0
         self._expire_at = -math.inf
         self._urgent: dict[str, None] = {}
+        self._troubled: dict[str, Device] = {}  # those with an open incident
         self._forgotten: list[str] = []
         self._readings: list[Reading] = []
         self._found: list[Event] = []
@@ -71,29 +74,33 @@ class Engine:
     # Input and time
 
     def handle(self, messages: Iterable[Message]) -> list[Event]:
+        """Reads a few, and then judges those. In turns, each step would push the other out of the cache."""
+        until = self.now
         for message in messages:
-            now = message.time
-            self._catch_up(now)
+            if message.time < until or len(self._readings) >= READINGS_AT_A_TIME:
+                self._observe_read(until)
+            until = message.time
             self.messages += 1
             reason = self.ingest.read(message, self._readings)
             if reason is not None:
                 self.skipped[reason] += 1
-            self._observe_read(now)
+        self._observe_read(until)
         return self._take_events()
 
     def handle_readings(self, readings: Iterable[Reading]) -> list[Event]:
-        """For rows of a table, which arrive at their own time."""
+        """For rows of a table."""
         for reading in readings:
-            self._catch_up(reading.time)
-            self._observe(reading, reading.time)
+            self._observe(reading, reading.arrived)
         return self._take_events()
 
     def advance(self, now: float) -> list[Event]:
         """Time passes without a message. Call it by `due()`, and after any request."""
-        self._catch_up(now)
+        self.ingest.flush(now, self._readings)
+        self._observe_read(now)
         if now >= self._expire_at and self._deaf_since is None:
             self._expire_at = now + EXPIRY_INTERVAL
-            self.roster.expire(now - self._deaf_time, self.settings.limits.expire_days)
+            for name in self.roster.expire(now - self._deaf_time, self.settings.limits.expire_days):
+                self.ingest.forget(name)
             self.ingest.expire(now - DAY)
         self.roster.fit()
         return self._take_events()
@@ -182,12 +189,12 @@ class Engine:
 
     def open_incidents(self) -> Iterator[Incident]:
         """Messages may be handled between two of them."""
-        for device in list(self.devices.values()):
+        for device in list(self._troubled.values()):
             for event in device.reported():
                 yield Incident(event, None, device.recorder.recording().trace(self.timeline.skew))
 
     def open_events(self) -> list[Event]:
-        return [event for device in self.devices.values() if device.open for event in device.reported()]
+        return [event for device in self._troubled.values() for event in device.reported()]
 
     # Requests. An unknown name raises KeyError.
 
@@ -211,13 +218,12 @@ class Engine:
 
     def forget(self, name: str) -> None:
         self.roster.remove(self.devices[name])
+        self.ingest.forget(name)
 
     def relearn(self, name: str) -> None:
         """Starts the device's warm-up again. A mute stays."""
-        muted_until = self.devices[name].muted_until
-        self.forget(name)
-        self._add(name, self.now)
-        self.mute(name, muted_until)
+        self._start_afresh(self.devices[name])
+        self.ingest.forget(name)
 
     # Saving. In one commit with its events, write `save_node` and each device of `take_urgent`.
 
@@ -246,6 +252,7 @@ class Engine:
         """Raises if the data is damaged."""
         device = restore_device(name, policy_for(name, self.settings), self.timeline, data)
         self.roster.add(device)
+        self._note_trouble(device)
         self._schedule(device)
         if device.detector.warm:
             self._summaries.look_soon(device)
@@ -270,22 +277,19 @@ class Engine:
     # The path of a reading
 
     def _catch_up(self, now: float) -> None:
-        while min(self._due, self.ingest.next_flush) <= now:
-            if self.ingest.next_flush <= self._due:
-                self.now = self.ingest.next_flush
-                self.ingest.flush(self.now, self._readings)
-                self._observe_read(self.now)
-            else:
-                self._ring(self._due)
+        while self._due <= now:
+            self._ring(self._due)
         self.now = now
 
-    def _observe_read(self, arrived: float) -> None:
-        if self._readings:
-            readings, self._readings = self._readings, []
-            for reading in readings:
-                self._observe(reading, arrived)
+    def _observe_read(self, until: float) -> None:
+        for reading in self._readings:
+            self._observe(reading, min(reading.arrived, until))
+        self._readings.clear()
+        self._catch_up(until)
 
     def _observe(self, reading: Reading, arrived: float) -> None:
+        """Ingest is ahead by however much the batch allows, so nothing here may change it."""
+        self._catch_up(arrived)
         self.readings += 1
         device = self.devices.get(reading.device)
         if device is None:
@@ -299,7 +303,7 @@ class Engine:
         try:
             device.score = device.detector.observe(time, arrived, names, values, self._found)
             device.recorder.add(time, device.score, names, values)
-            device.names, device.values = names, values
+            device.keep(names, values)
         except Exception as error:
             device.score = 0.0
             self._fault(device, error)
@@ -317,7 +321,7 @@ class Engine:
             self.roster.charge(device)
             self.roster.fit()
         if device.faults >= FAULTS_BEFORE_RELEARNING and device.name in self.devices:
-            self.relearn(device.name)
+            self._start_afresh(device)
 
     def _take_events(self) -> list[Event]:
         events: list[Event] = self._dispatch.outgoing
@@ -330,6 +334,11 @@ class Engine:
         self.roster.add(device)
         return device
 
+    def _start_afresh(self, device: Device) -> None:
+        self.roster.remove(device)
+        self._add(device.name, self.now)
+        self.mute(device.name, device.muted_until)
+
     def _route(self, device: Device, now: float) -> None:
         for event in self._found:
             self._dispatch.route(device, event, now)
@@ -341,10 +350,17 @@ class Engine:
     def _changed(self, device: Device) -> None:
         self._urgent[device.name] = None
         device.exported = True
+        self._note_trouble(device)
         self.roster.charge(device)
         self._schedule(device)
         if device.summarised:
             self._summaries.look_soon(device)
+
+    def _note_trouble(self, device: Device) -> None:
+        if device.open:
+            self._troubled[device.name] = device
+        else:
+            self._troubled.pop(device.name, None)
 
     def _schedule(self, device: Device) -> None:
         silent_at = device.detector.silent_at if self._deaf_since is None else math.inf
@@ -379,7 +395,7 @@ class Engine:
         self._found.clear()
         self._summaries.remove(device)
         self._urgent.pop(device.name, None)
-        self.ingest.forget(device.name)
+        self._troubled.pop(device.name, None)
         if device.exported:
             self._forgotten.append(device.name)
 

@@ -1,5 +1,7 @@
 cimport cython
 
+cimport edgeclust.arrays as arrays
+
 cdef const Py_ssize_t ROWS, LEAD_IN, MAX_COLUMNS
 cdef const double MIN_SPACING, MAX_SPACING
 cdef Py_ssize_t TIME, SCORE, VALUES
@@ -11,7 +13,8 @@ cdef double MISSING
 cdef class Recorder:
     cdef readonly Py_ssize_t footprint
     cdef list _columns
-    cdef double[::1] _cells
+    cdef object _array
+    cdef double* _cells
     cdef Py_ssize_t _width, _rows, _held_from
     cdef long long _stride, _in_stride
     cdef double _first_time, _next_time

@@ -5,7 +5,8 @@ import sys
 
 from msgspec import Struct
 
-from edgeclust.arrays import doubles, from_bytes, to_bytes
+from edgeclust import arrays
+from edgeclust.arrays import Doubles, doubles, from_bytes, to_bytes
 from edgeclust.records.events import Trace
 
 ROWS = 40
@@ -40,13 +41,12 @@ class Recorder:
     def __init__(self) -> None:
         self._columns: list[str] = []
         self._width = VALUES
-        self._cells = doubles(ROWS * VALUES)
+        self._adopt(doubles(ROWS * VALUES))
         self._rows = 0
         self._held_from = -1
         self._stride = self._in_stride = 1
         self._first_time = math.inf
         self._next_time = -math.inf
-        self._measure()
 
     def add(self, time: float, score: float, names: tuple[str, ...], values: list[float]) -> None:
         if self._held_from < 0:
@@ -83,7 +83,7 @@ class Recorder:
         self._held_from = -1
 
     def recording(self) -> Recording:
-        return Recording(list(self._columns), to_bytes(self._cells[: self._rows * self._width]))
+        return Recording(list(self._columns), to_bytes(self._array[: self._rows * self._width]))
 
     def resume(self, recording: Recording) -> None:
         """Carries on with the recording of an incident that was open when it was saved."""
@@ -91,9 +91,8 @@ class Recorder:
         self._columns = list(recording.columns)
         self._width = VALUES + len(self._columns)
         self._rows = min(len(cells) // self._width, ROWS)
-        self._cells = (cells + doubles(ROWS * self._width))[: ROWS * self._width]
+        self._adopt((cells + doubles(ROWS * self._width))[: ROWS * self._width])
         self._held_from = min(self._rows, LEAD_IN + 1)
-        self._measure()
 
     def _thin(self) -> None:
         """Halves the held rows, keeping the stranger of each pair."""
@@ -144,8 +143,9 @@ class Recorder:
         for row in range(self._rows):
             for place in range(self._width):
                 cells[row * width + place] = self._cells[row * self._width + place]
-        self._cells, self._width = cells, width
-        self._measure()
+        self._width = width
+        self._adopt(cells)
 
-    def _measure(self) -> None:
-        self.footprint = 8 * len(self._cells) + sum([8 + sys.getsizeof(name) for name in self._columns])
+    def _adopt(self, cells: Doubles) -> None:
+        self._array, self._cells = cells, arrays.double_pointer(cells)
+        self.footprint = 8 * len(cells) + sum([8 + sys.getsizeof(name) for name in self._columns])

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
+from edgeclust.constants import DAY
 from edgeclust.engine.device import Device
 
 ONE_OFF_READINGS = 3  # a name heard fewer times than this may be a passing phone or a mistyped topic
 MAX_KNOCKS = 2048
 ROOM_TO_MAKE = 0.05  # of the budget at a time, since each search sorts all devices
 RETRY_SECONDS = 60.0
-DAY = 86400.0
 
 
 class Roster:
@@ -69,12 +69,16 @@ class Roster:
                 self.remove(device)
                 self.shed["devices dropped"] += 1
 
-    def expire(self, listening_time: float, days: float) -> None:
+    def expire(self, listening_time: float, days: float) -> list[str]:
+        """Returns the names of those that went."""
+        gone = []
         for device in list(self.devices.values()):
             patience = days * DAY / 4 if _is_one_off(device) else days * DAY
             if listening_time - device.heard > patience:
                 self.remove(device)
                 self.shed["devices expired"] += 1
+                gone.append(device.name)
+        return gone
 
     def _has_room(self) -> bool:
         # The margin lets known devices gain a feature without anything being shed.

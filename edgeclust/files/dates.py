@@ -8,10 +8,10 @@ from math import isnan, nan
 
 import numpy as np
 
+from edgeclust.constants import DAY
 from edgeclust.errors import UsageError
 from edgeclust.files.numbers import Floats, is_number
 
-DAY = 86400.0
 EPOCH = datetime(1970, 1, 1)
 NO_DAY = datetime(1, 1, 1)  # what dateutil fills in where a cell has none
 ORDERS = ("dmy", "mdy", "ymd")

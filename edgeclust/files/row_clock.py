@@ -5,7 +5,8 @@ from datetime import timedelta, tzinfo
 
 import numpy as np
 
-from edgeclust.files.dates import DAY, EPOCH, parse_dates
+from edgeclust.constants import DAY
+from edgeclust.files.dates import EPOCH, parse_dates
 from edgeclust.files.numbers import Floats, parse_numbers
 from edgeclust.files.time_column import TimeColumn
 from edgeclust.timeline import LAST_DATE

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from edgeclust.files.dates import DAY, has_clock, is_clock, is_date
+from edgeclust.constants import DAY
+from edgeclust.files.dates import has_clock, is_clock, is_date
 from edgeclust.files.numbers import is_blank, parse_numbers, proven_mark
 
 TIME_NAME = re.compile(

@@ -7,6 +7,8 @@ cdef const int REMEMBERED
 cdef double NAN, INF
 cdef object EPOCH, UTC_EPOCH, from_iso
 
+cpdef double unix_seconds(double count) noexcept
+
 
 @cython.final
 cdef class StampReader:

@@ -22,6 +22,11 @@ FROZEN = 3600.0  # a clock that stands this long has stopped, and equal readings
 REMEMBERED = 32  # readings; the length of the arrays in the .pxd
 
 
+def unix_seconds(count: float) -> float:
+    """From seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size."""
+    return count / (1e9 if count > 1e17 else 1e6 if count > 1e14 else 1e3 if count > 1e11 else 1.0)
+
+
 class StampReader:
     """Turns a payload's time into engine time."""
 
@@ -32,7 +37,7 @@ class StampReader:
         self._zoned = False
 
     def read(self, value: object, arrival: float) -> float:
-        """Takes ISO 8601, or seconds to nanoseconds since 1970, told apart by size. Otherwise NaN."""
+        """Takes ISO 8601, or a Unix time in any unit. Otherwise NaN."""
         if isinstance(value, str):
             text = value
             try:
@@ -56,13 +61,8 @@ class StampReader:
         return self._in_engine_time(arrival)
 
     def _of_number(self, count: float) -> float:
-        if count > 1e17:
-            count /= 1e9
-        elif count > 1e14:
-            count /= 1e6
-        elif count > 1e11:
-            count /= 1e3
-        return count - self._timeline.skew if 1e9 < count < 1e11 else NAN
+        seconds = unix_seconds(count)
+        return seconds - self._timeline.skew if 1e9 < seconds < 1e11 else NAN
 
     def _note(self, moment: datetime) -> None:
         self._zoned = moment.tzinfo is not None

@@ -96,8 +96,8 @@ class Device(Entry):
             if column is None:
                 column = self._add_column(field, sample.arrival)
             if column is None or (column.place < self._width and self._shape[column.place] is column):
-                del sample.values[self._width]  # no room, or a second key that comes to the same name
-                continue
+                continue  # no room, or a second key that comes to the same name
+            sample.values[self._width] = sample.values[index]
             column.seen = sample.arrival
             column.place = self._width
             self._counts = self._counts or column.counter is not None
@@ -128,7 +128,7 @@ class Device(Entry):
 
     def _emit(self, sample: Sample, out: list[Reading]) -> str | None:
         """The sample as a reading of its own."""
-        values = sample.values
+        values = sample.values[: self._width]
         if self._counts:
             rated = False
             for index in range(self._width):
@@ -142,7 +142,7 @@ class Device(Entry):
             if not rated:
                 return reasons.FIRST_COUNT
         names = self._names or tuple([column.feature for column in self._shape[: self._width]])
-        out.append(Reading.of(self.key, sample.time, names, values))
+        out.append(Reading.of(self.key, sample.time, sample.arrival, names, values))
         return None
 
     def _join(self, sample: Sample, out: list[Reading]) -> str | None:

@@ -7,7 +7,7 @@ cdef class Field:
     cdef readonly bint ignored, counter
     cdef double weight
     cdef dict children
-    cdef list last_order
+    cdef Field first_child, next_sibling
     cdef object last_key
 
 

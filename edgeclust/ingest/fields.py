@@ -30,7 +30,8 @@ class Field:
         self.counter = counter
         self.weight = 1.0 + crc32(name.encode(errors="replace")) / 2.0**32  # its part in fingerprints
         self.children: dict[object, Field] = {}
-        self.last_order: list[Field] = []  # the children, as they last came
+        self.first_child: Field | None = None  # in the order that they last came in
+        self.next_sibling: Field | None = None
         self.last_key: object = None
 
 

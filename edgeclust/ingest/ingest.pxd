@@ -34,8 +34,6 @@ cdef class Ingest:
     cdef bint _failed
 
     cpdef object read(self, Message message, list out)
-    @cython.locals(message=Message)
-    cpdef read_all(self, list messages, list out)
     @cython.locals(device=Device, tick=double, waiting=list)
     cpdef flush(self, double now, list out)
     @cython.locals(device=Device)

@@ -61,7 +61,9 @@ class Ingest:
                 self.forget(name)
 
     def read(self, message: Message, out: list[Reading]) -> str | None:
-        """Appends the readings that the message completes, or returns why it was skipped."""
+        """Appends the readings that are whole by now. Returns why the message was skipped, or None."""
+        if self.next_flush <= message.time:
+            self.flush(message.time, out)
         try:
             reason = self._read(message, out)
         except reasons.Skip as skip:
@@ -77,15 +79,8 @@ class Ingest:
             self._relearn()
         return reason
 
-    def read_all(self, messages: list[Message], out: list[Reading]) -> None:
-        """For callers that want only the readings."""
-        for message in messages:
-            if self._waiting:
-                self.flush(message.time, out)
-            self.read(message, out)
-
     def flush(self, now: float, out: list[Reading]) -> None:
-        """Appends the joined readings that are due. Call it before any message at or after `next_flush`."""
+        """Appends the joined readings that are due. Call it at `next_flush`, unless a message comes."""
         while self._waiting and self.next_flush <= now:
             tick, waiting = self.next_flush, self._waiting
             self._waiting = []

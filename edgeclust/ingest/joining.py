@@ -137,7 +137,7 @@ class Round:
             values.append(column.value)
             any_value = any_value or column.value == column.value
         if any_value:
-            out.append(Reading.of(self._device, self._time, self._names, values))
+            out.append(Reading.of(self._device, self._time, now, self._names, values))
         hurried = now - self._updated < QUIET
         self._streak = self._streak + 1 if hurried and self._after_pause is self._leader else 0
         self._leader = self._after_pause

@@ -1,9 +1,8 @@
 cimport cython
 
-cdef const int LITERAL, GLOB, ONE, SPAN
+from edgeclust.wildcards cimport fits
 
-@cython.locals(at=Py_ssize_t, last=Py_ssize_t, index=Py_ssize_t, piece=str)
-cdef bint _fits(str text, list pieces, bint from_start, bint to_end)
+cdef const int LITERAL, GLOB, ONE, SPAN
 
 
 @cython.final

@@ -3,27 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from edgeclust.wildcards import fits
+
 LITERAL = 0
 GLOB = 1
 ONE = 2
 SPAN = 3
 WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\s:-]+")
-
-
-def _fits(text: str, pieces: list[str], from_start: bool, to_end: bool) -> bool:
-    """Whether the text holds the pieces of a pattern, which was split at its stars, in order."""
-    at, last = 0, len(pieces) - 1
-    for index in range(len(pieces)):
-        piece = pieces[index]
-        if index == last and to_end:
-            return text.endswith(piece, at)
-        if index == 0 and from_start and not text.startswith(piece):
-            return False
-        at = text.find(piece, at)
-        if at < 0:
-            return False
-        at += len(piece)
-    return True
 
 
 class _Level:
@@ -67,7 +53,7 @@ class TopicPattern:
             return None
         if at == len(levels) or (level.kind == LITERAL and levels[at] != level.text):
             return None
-        if level.kind == GLOB and not _fits(levels[at], level.pieces, True, True):
+        if level.kind == GLOB and not fits(levels[at], level.pieces, True, True):
             return None
         named = self._match(levels, step + 1, at + 1)
         if named is not None and level.kind == ONE and level.text:
@@ -106,6 +92,6 @@ class NamePatterns:
         """With `whole`, every pattern must reach the name's end."""
         for spelling in spellings:
             for pieces, to_end in self._patterns:
-                if _fits(spelling, pieces, False, whole or to_end):
+                if fits(spelling, pieces, False, whole or to_end):
                     return True
         return False

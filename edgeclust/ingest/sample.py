@@ -6,11 +6,12 @@ from typing import Any
 from cython.cimports.libc.math import fabs
 
 from edgeclust.ingest import limits, numbers, reasons
+from edgeclust.ingest.clock import unix_seconds
 from edgeclust.ingest.fields import Field, FieldPolicy, is_name
 
 NAN = float("nan")
-LARGEST = 1e18  # beyond it a number is garbage
-NEAR_NOW = 2 * 86400.0  # a number this near the present, in seconds to microseconds, is a time
+GARBAGE = 1e18  # no sensor measures this much
+NEAR_NOW = 2 * 86400.0  # a number this near the present is a time
 SHAPE_BYTES = 150
 FIELD_BYTES = 480  # a Field, its place in its parent, and a share of the parents' tables
 
@@ -21,11 +22,11 @@ _MAX_ARRAY = limits.MAX_ARRAY
 
 
 class Sample:
-    """One object serves all messages in turn. `fields` is scratch space, of which `count` are valid."""
+    """One object serves all messages in turn. Of `fields` and `values`, the first `count` are valid."""
 
     def __init__(self) -> None:
         self.fields: list[Any] = [None] * _MAX_FEATURES
-        self.values: list[float] = []
+        self.values = [NAN] * _MAX_FEATURES
         self.count = 0
         self.lost: list[Field] = []  # fields that were present, but without a value
         self.fingerprint = 0.0
@@ -49,7 +50,6 @@ class Sample:
 
     def collect(self, root: Field, tree: object) -> None:
         """Takes the values of one record."""
-        self.values = []
         self.count = 0
         self.fingerprint = 0.0
         if self.lost:
@@ -57,7 +57,7 @@ class Sample:
         if type(tree) is dict or type(tree) is list:
             self._visit(root, tree, 0)
         elif not root.ignored:
-            self._take(root if root.name else self.child(root, "value"), tree)
+            self._take(root if root.name else self.child(root, "value"), _as_float(tree))
 
     def names(self) -> tuple[str, ...]:
         """The features of the values, as one tuple for all the devices that have them."""
@@ -87,11 +87,12 @@ class Sample:
         """Goes through an object or an array."""
         if depth == _MAX_DEPTH:
             raise reasons.Skip(reasons.TOO_DEEP)
+        field = None
         if type(tree) is dict:
-            members, place = tree, 0
+            members = tree
             for key, item in members.items():
-                self._visit_item(self._child_at(parent, key, place), item, depth)
-                place += 1  # noqa: SIM113 (with `enumerate`, the loop over a dict is not compiled)
+                field = self._child_after(parent, field, key)
+                self._visit_item(field, item, depth)
         elif depth == 0 or len(tree) <= _MAX_ARRAY:
             items = tree
             if len(items) > _MAX_FEATURES:
@@ -99,31 +100,29 @@ class Sample:
             for place in range(len(items)):
                 item = items[place]
                 key = item.get("name") if type(item) is dict else None
-                self._visit_item(
-                    self._child_at(parent, key if type(key) is str else place, place), item, depth
-                )
+                field = self._child_after(parent, field, key if type(key) is str else place)
+                self._visit_item(field, item, depth)
 
-    def _child_at(self, parent: Field, key: object, place: int) -> Field:
+    def _child_after(self, parent: Field, before: Field | None, key: object) -> Field:
         """Keys mostly come in the same order, and from the decoder's cache, which spares the look-up."""
-        if place < len(parent.last_order):
-            field = parent.last_order[place]
-            if field.last_key is not key:
-                field = parent.last_order[place] = self.child(parent, key)
-                field.last_key = key
-        else:
+        field = parent.first_child if before is None else before.next_sibling
+        if field is None or field.last_key is not key:
             field = self.child(parent, key)
             field.last_key = key
-            parent.last_order.append(field)
+            if before is None:
+                parent.first_child = field
+            else:
+                before.next_sibling = field
         return field
 
-    def _visit_item(self, field: Field, item: object, depth: int) -> None:
+    def _visit_item(self, field: Field, item: Any, depth: int) -> None:
         if type(item) is dict or type(item) is list:
             self._visit(field, item, depth + 1)
         elif not field.ignored:
-            self._take(field, item)
+            self._take(field, _as_float(item))
 
-    def _take(self, field: Field, value: Any) -> None:
-        amount = value if type(value) is float else _as_number(value)
+    def _take(self, field: Field, value: float) -> None:
+        amount = value
         if not self._is_value(field, amount):
             if self.join:
                 self.lost.append(field)
@@ -132,20 +131,21 @@ class Sample:
             raise reasons.Skip(reasons.TOO_MANY_FEATURES)
         if self.fields[self.count] is not field:
             self.fields[self.count] = field
+        self.values[self.count] = value
         self.count += 1
-        if type(value) is not float:
-            value = amount
-        self.values.append(value)
         self.fingerprint += (amount + field.weight) * field.weight
 
     def _is_value(self, field: Field, amount: float) -> bool:
         if not fabs(amount) < 1e9:
-            if not fabs(amount) < LARGEST:
+            if not fabs(amount) < GARBAGE:
                 return False
-            seconds = amount / 1e6 if amount > 1e14 else amount / 1e3 if amount > 1e11 else amount
-            if not field.counter and fabs(seconds - self.wall) < NEAR_NOW:
+            if not field.counter and fabs(unix_seconds(amount) - self.wall) < NEAR_NOW:
                 return False
         return not self._policy.missing or amount not in self._policy.missing
+
+
+def _as_float(value: Any) -> float:
+    return value if type(value) is float else _as_number(value)
 
 
 def _as_number(value: Any) -> float:

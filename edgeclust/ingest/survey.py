@@ -48,7 +48,6 @@ class Survey:
         outcomes: list[Reading | Skipped] = []
         for message in messages:
             self.messages += 1
-            outcomes += self.advance(message.time)
             readings: list[Reading] = []
             reason = self.ingest.read(message, readings)
             outcomes += self._note(readings)

@@ -16,12 +16,13 @@ cdef class Message:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(64)
 cdef class Reading:
     cdef readonly str device
-    cdef readonly double time
+    cdef readonly double time, arrived
     cdef readonly tuple names
     cdef readonly list values
 
     @staticmethod
     @cython.locals(made=Reading)
-    cdef Reading of(str device, double time, tuple names, list values)
+    cdef Reading of(str device, double time, double arrived, tuple names, list values)

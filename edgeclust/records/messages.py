@@ -36,19 +36,22 @@ class Reading:
     """One device's values at one time. A missing value is left out, or is NaN.
 
     Producers reuse one `names` tuple while the features stay the same, so it compares by identity.
+    `arrived` is when it became whole; a row of a table arrives at its own time.
     """
 
     def __init__(self, device: str, time: float, names: tuple[str, ...], values: list[float]) -> None:
         self.device = device
-        self.time = time
+        self.time = self.arrived = time
         self.names = names
         self.values = values
 
     @staticmethod
-    def of(device: str, time: float, names: tuple[str, ...], values: list[float]) -> "Reading":
+    def of(
+        device: str, time: float, arrived: float, names: tuple[str, ...], values: list[float]
+    ) -> "Reading":
         """As `Message.of`."""
         made = Reading.__new__(Reading)
-        made.device, made.time, made.names, made.values = device, time, names, values
+        made.device, made.time, made.arrived, made.names, made.values = device, time, arrived, names, values
         return made
 
     def __eq__(self, other: object) -> bool:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.detect.watch import (
+    ALGORITHMS,
     DAY,
     OPENED,
     RECOVERED,
@@ -16,8 +17,6 @@ from tests.detect.watch import (
     steady,
     told,
 )
-
-ALGORITHMS = ["both", "sncstream", "dgstream"]
 
 
 def test_one_far_reading_is_one_incident_with_its_peak_and_duration():

@@ -7,13 +7,12 @@ from math import inf, isfinite, nan
 import msgspec
 import pytest
 
+from edgeclust import is_compiled
 from edgeclust.detect.detector import restore
 from edgeclust.detect.policy import policy_for
 from edgeclust.settings.detection import Limit
 from edgeclust.settings.load import build
-from tests.detect.watch import OPENED, Watch, learned, pump, told
-
-ALGORITHMS = ["both", "sncstream", "dgstream"]
+from tests.detect.watch import ALGORITHMS, OPENED, Watch, learned, pump, told
 
 
 def troubled(watch):
@@ -93,7 +92,7 @@ def test_the_footprint_is_what_a_full_detector_holds_and_slimming_lowers_it():
     held = tracemalloc.get_traced_memory()[0] / len(copies)
     tracemalloc.stop()
     before = watch.detector.footprint
-    if not type(watch.detector).__dictoffset__:  # compiled
+    if is_compiled():
         assert 0.8 * before < held < 1.1 * before
     watch.detector.slim()
     assert watch.detector.footprint < before

@@ -99,5 +99,6 @@ def told(events):
     return [(event.kind, event.reason or event.state) for event in events]
 
 
+ALGORITHMS = ["both", "sncstream", "dgstream"]
 OPENED = [("anomaly", "open")]
 RECOVERED = [("anomaly", "open"), ("anomaly", "recovered")]

@@ -56,6 +56,33 @@ def test_batch_boundaries_never_change_the_events(seed):
     assert events == whole
 
 
+def unruly_site(rng):
+    """Counters, fields sent apart, junk, times that step back, and more devices than there is room for."""
+    messages = []
+    for step in range(60):
+        for meter in rng.sample(range(40), 30):
+            time = at(step) + rng.choice([0, 0, 0.3, 1, -4])
+            payload = rng.choice([b"\xff", *[b'{"energy": %d, "volts": 230}' % (step * step)] * 9])
+            messages.append(Message(f"meter/{meter}", payload, time))
+            messages.append(Message(f"room/{meter % 5}/{rng.choice(['heat', 'damp'])}", b"%d" % step, time))
+        messages.append(Message("junk", b"", at(step + 50 * (step == 45))))
+    return messages
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_batch_boundaries_never_change_the_readings_even_while_devices_are_dropped(seed):
+    messages, outcomes = unruly_site(random.Random(seed)), []
+    for size in (1, 7, len(messages)):
+        engine, seen, events = new_engine(1 << 19), [], []
+        engine.watcher = lambda reading, score, _, seen=seen: seen.append(repr((reading, score)))
+        for start in range(0, len(messages), size):
+            events += engine.handle(messages[start : start + size])
+        outcomes.append((seen, events, engine.skipped, engine.roster.shed))
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+    assert any(event.kind == "silent" for event in events)
+    assert engine.roster.shed["one-off devices dropped"] + engine.roster.shed["devices dropped"] > 0
+
+
 def test_bad_payloads_and_own_topics_are_counted_and_harm_nothing():
     engine = trained([0])
     junk = [
@@ -89,6 +116,7 @@ def test_a_long_gone_device_expires_and_its_incident_is_closed():
     events = engine.advance(at(LEARNED) + 31 * 86400)
     assert [(event.state, event.reason) for event in events] == [("open", None), ("closed", "forgotten")]
     assert engine.take_forgotten() == [PUMP] and engine.roster.used == 0
+    assert not engine.ingest.format_of(PUMP)
 
 
 def test_openings_past_fifty_a_minute_are_named_in_a_storm():

@@ -1,6 +1,6 @@
 import json
 
-from edgeclust.engine.roster import DAY
+from edgeclust.constants import DAY
 from edgeclust.records.messages import Message
 from tests.engine.pumps import LEARNED, PERIOD, at, fever, new_engine, told, traffic, trained
 

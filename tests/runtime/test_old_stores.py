@@ -7,8 +7,7 @@ import pytest
 
 from edgeclust.runtime.local import node_detail
 from edgeclust.runtime.state.store import FILE_NAME, FORMAT
-from edgeclust.settings.load import build
-from tests.rig import LEARNED, NODE, freezer, thaw, wait_for
+from tests.rig import recovery, thaw
 from tools.make_store_fixture import RULES
 
 
@@ -22,7 +21,7 @@ def test_a_released_format_opens_whole(site, broker, out, number):
     assert (out.json("status")["settings_version"], out.json("status")["problems"]) == (7, [])
     out.wait_opened(1)
 
-    detail = node_detail(build({"node": NODE, "state": {"dir": str(site.state_dir())}}))
+    detail = node_detail(site.settings())
     assert [one.state.warm_up == 1 for one in detail.devices] == [True, True, True, True, False]
     assert all(len(one.modes) >= 2 for one in detail.devices[:4])
     history = {one.opened.device[-1]: bool(one.closed) for one in detail.incidents if one.trace.times}
@@ -30,6 +29,5 @@ def test_a_released_format_opens_whole(site, broker, out, number):
 
     broker.send(thaw(2) + thaw(3))
     out.wait_opened(1, 2, 3)
-    broker.send(freezer(1, step) for step in range(LEARNED + 10, LEARNED + 400))
-    closed = wait_for("the close", lambda: [event for event in out.events if event["state"] == "closed"])
-    assert closed[0]["id"] == out.opened()[0]["id"]
+    broker.send(recovery(1))
+    assert out.wait_closed()["id"] == out.opened()[0]["id"]

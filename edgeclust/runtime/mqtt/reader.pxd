@@ -19,7 +19,7 @@ cdef class Receipts:
 
 @cython.final
 cdef class Reader:
-    cdef str _ignored
+    cdef bytes _ignored
     cdef readonly list packets
     cdef bint _has_properties
     cdef Receipts _receipts

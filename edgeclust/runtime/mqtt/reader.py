@@ -28,7 +28,7 @@ class Receipts:
 
     def add(self, receipt: int) -> None:
         self._ring[self._next] = receipt
-        self._next = (self._next + 1) % RING
+        self._next = self._next + 1 if self._next + 1 < RING else 0
 
     def holds(self, receipt: int) -> bool:
         for index in range(RING):  # noqa: SIM110 (a generator is not compiled to a C loop)
@@ -50,7 +50,7 @@ class Reader:
     """
 
     def __init__(self, has_properties: bool, receipts: Receipts, ignored: str = "") -> None:
-        self._ignored = ignored
+        self._ignored = ignored.encode()
         self.packets: list[bytes] = []
         self._has_properties = has_properties
         self._receipts = receipts
@@ -133,10 +133,11 @@ class Reader:
             if flags & 8 and self._receipts.holds(receipt):
                 return
             self._receipts.add(receipt)
+        if self._ignored and data.startswith(self._ignored, body + 2, topic_end):
+            return
         topic = view[body + 2 : topic_end].decode("utf-8", "replace")
         content = OVERSIZED if cut or end - payload > LARGEST_PAYLOAD else view[payload:end]
-        if not (self._ignored and topic.startswith(self._ignored)):
-            messages.append(Message.of(topic, content, now, flags & 1 != 0))
+        messages.append(Message.of(topic, content, now, flags & 1 != 0))
 
     def _read_length(self, data: bytes, at: int, end: int) -> int:
         """Puts a variable-length integer in `_length`. Returns where it ends, or -1 if it passes `end`."""

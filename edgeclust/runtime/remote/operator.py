@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from edgeclust.detect.policy import matches
 from edgeclust.errors import EdgeclustError, UsageError
 from edgeclust.records.control import MAX_VERSION, Desired, Heading, Reported, Request, Response, Revision
 from edgeclust.records.messages import Publication
@@ -16,6 +15,7 @@ from edgeclust.records.status import Status
 from edgeclust.runtime.mqtt.visitor import Visitor
 from edgeclust.settings.load import Table
 from edgeclust.settings.spelling import suggestion
+from edgeclust.wildcards import matches
 from edgeclust.wire.lenient import decode_or_none
 from edgeclust.wire.signing import is_signed, is_trusted, sign
 from edgeclust.wire.topics import split, topic

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from edgeclust.detect.policy import matches
 from edgeclust.engine.engine import Engine
 from edgeclust.errors import UsageError
 from edgeclust.records.control import DescribedMode, Description, Listing, Outcome, Request
 from edgeclust.records.events import Incident
 from edgeclust.settings.spelling import suggestion
 from edgeclust.text import duration
+from edgeclust.wildcards import matches
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,5 @@
+from typing import Any
+
+compiled: bool
+
+def address(place: object) -> Any: ...
