@@ -4,7 +4,7 @@ cimport edgeclust.ingest.numbers as numbers
 cimport edgeclust.ingest.senml as senml
 
 cdef str OBJECT, LIST, VALUE, NUMBERS, SENML, INFLUX, JSON, TEXT
-cdef object decode_json, decode_senml
+cdef object decode_json
 
 
 @cython.final

@@ -26,14 +26,12 @@ PAIR = re.compile(r"([A-Za-z_][\w.]{0,99}) ?= ?([^\s,;&=]{1,48})(?:[\s,;&]+|$)")
 FLOAT_SIZES = {0xCA: 5, 0xCB: 9, 0xF9: 3, 0xFA: 5, 0xFB: 9}  # a lone float of MessagePack or CBOR
 NOT_FINITE = re.compile(r"(?<=[:,\[]) ?[-+]?(?:nan|inf|infinity|ovf)(?=\s?[,\]}])", re.IGNORECASE)
 CBOR_MARK = b"\xd9\xd9\xf7"
-SENML_STARTS = (b'[{"bn"', b'[{"bt"', b'[{"bver"')
 # Huge numbers, regular expressions and MIME, which are costly to decode.
 UNREAD_CBOR_TAGS = dict.fromkeys((2, 3, 4, 5, 30, 35, 36), lambda *_: None)
 BROKEN = (ValueError, TypeError, OverflowError, msgspec.DecodeError)
 
 decode_json = msgspec.json.Decoder().decode
 _library = cache(import_module)  # loaded on first use, since most sites never need them
-decode_senml = senml.decode_json
 decode_msgpack = msgspec.msgpack.Decoder().decode
 
 
@@ -51,11 +49,6 @@ class Decoder:
             if first == 0x7B or first == 0x5B:  # { or [
                 self.encoding = JSON
                 try:
-                    if first == 0x5B and payload.startswith(
-                        SENML_STARTS
-                    ):  # typed decoding spares a dict for each value
-                        self.kind = SENML
-                        return senml.resolve(decode_senml(payload), wall)
                     tree = decode_json(payload)
                 except BROKEN:
                     return self._text(payload, wall)
@@ -84,7 +77,7 @@ class Decoder:
             self.kind = NUMBERS
         elif senml.is_senml(tree[0]):
             self.kind = SENML
-            return senml.resolve(senml.entries(tree), wall)
+            return senml.resolve(tree, wall)
         else:
             self.kind = LIST
         return tree

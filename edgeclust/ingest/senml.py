@@ -2,31 +2,9 @@
 
 from typing import Any
 
-import msgspec
-
 RELATIVE = 2.0**28  # a smaller time counts from now
 # CBOR has numbers for keys.
 LABELS = {-2: "bn", -3: "bt", -4: "bu", -5: "bv", -6: "bs", 0: "n", 1: "u", 2: "v", 4: "vb", 5: "s", 6: "t"}
-
-
-class Entry(msgspec.Struct, gc=False):
-    """What the RFC calls a record."""
-
-    bn: str | None = None
-    bt: float | None = None
-    bu: str | None = None
-    bv: float | None = None
-    bs: float | None = None
-    n: str | None = None
-    u: str | None = None
-    t: float = 0.0
-    v: Any = None
-    vb: Any = None
-    s: float | None = None
-
-
-decode_json = msgspec.json.Decoder(list[Entry], strict=False).decode
-as_tuple = msgspec.structs.astuple
 
 
 def is_senml(first: dict[Any, Any]) -> bool:
@@ -36,27 +14,47 @@ def is_senml(first: dict[Any, Any]) -> bool:
     return "bn" in first or "bt" in first or "bver" in first or -2 in first or (0 in first and 2 in first)
 
 
-def entries(pack: list[Any]) -> list[Entry]:
-    """For a pack that is already decoded. A wrong type raises TypeError or ValidationError."""
-    named = [{LABELS.get(key, str(key)): item for key, item in dict.items(entry)} for entry in pack]
-    return msgspec.convert(named, list[Entry], strict=False)
+def resolve(pack: list[Any], wall: float) -> list[dict[str, Any]]:
+    """Applies the base fields, each of which lasts until it is replaced.
 
-
-def resolve(pack: list[Entry], wall: float) -> list[dict[str, Any]]:
-    """Applies the base fields, each of which lasts until it is replaced."""
+    A field of the wrong type raises TypeError or ValueError.
+    """
     records = []
     values: dict[str, Any] | None = None
     device, base_unit = "", "value"
     base_time = base_value = base_sum = last_time = 0.0
     for entry in pack:
-        fields = as_tuple(entry)
-        bn, bt, bu, bv, bs, name, unit, offset, value, state, total = fields
-        if bn is not None:
-            device, values = bn.rstrip(":/._-"), None
-        base_time = base_time if bt is None else bt
-        base_unit = base_unit if bu is None else bu
-        base_value = base_value if bv is None else bv
-        base_sum = base_sum if bs is None else bs
+        if type(entry) is not dict:
+            raise TypeError("an entry must be an object")
+        name = unit = ""
+        value = state = total = None
+        offset = 0.0
+        for key, item in entry.items():
+            label = key if type(key) is str else LABELS.get(key, "")
+            if item is None:
+                continue
+            if label == "n":
+                name = _text(item)
+            elif label == "v":
+                value = item
+            elif label == "u":
+                unit = _text(item)
+            elif label == "t":
+                offset = float(item)
+            elif label == "bn":
+                device, values = _text(item).rstrip(":/._-"), None
+            elif label == "bt":
+                base_time = float(item)
+            elif label == "bu":
+                base_unit = _text(item)
+            elif label == "bv":
+                base_value = float(item)
+            elif label == "bs":
+                base_sum = float(item)
+            elif label == "vb":
+                state = item
+            elif label == "s":
+                total = float(item)
         time = base_time + offset
         if values is None or time != last_time:
             last_time, values = time, {}
@@ -70,3 +68,9 @@ def resolve(pack: list[Entry], wall: float) -> list[dict[str, Any]]:
         if total is not None:
             values[f"{name}_sum"] = base_sum + total
     return records
+
+
+def _text(item: object) -> str:
+    if type(item) is not str:
+        raise TypeError("a name or a unit must be text")
+    return item
