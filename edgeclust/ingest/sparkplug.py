@@ -1,6 +1,5 @@
 """Sparkplug B as records, with the aliases that births declare."""
 
-from collections.abc import Iterator
 from functools import cache
 from sys import getsizeof
 from typing import Any
@@ -57,7 +56,7 @@ class Sparkplug:
 
     def decode(self, topic: str, payload: bytes) -> list[dict[str, Any]]:
         """One record for each time in the message."""
-        group, verb, node, device, *_ = (*topic.split("/")[1:], "", "", "", "")
+        group, verb, node, device = f"{topic}////".split("/")[1:5]
         message = _parse(payload)
         sender = f"{group}/{node}/{device}"
         if verb.endswith("BIRTH"):
@@ -68,7 +67,7 @@ class Sparkplug:
         else:
             self._births[sender] = birth
         by_time: dict[int, dict[str, Any]] = {}
-        for name, metric, time in _flattened(message.metrics, birth, message.timestamp):
+        for name, metric, time in _flattened(message.metrics, birth, message.timestamp, "", 0):
             if time not in by_time:
                 by_time[time] = {}
             by_time[time][name] = _value(metric, metric.datatype or birth.types.get(name, 0))
@@ -91,7 +90,7 @@ class Sparkplug:
             for other in [other for other in self._births if other.startswith(sender)]:
                 self._drop(other)
         birth = Birth()
-        for name, metric, _ in _flattened(metrics, birth, 0):
+        for name, metric, _ in _flattened(metrics, birth, 0, "", 0):
             if metric.datatype <= LAST_NUMERIC_TYPE or metric.datatype == TEMPLATE_TYPE:
                 birth.types[name] = metric.datatype
                 if metric.HasField("alias"):
@@ -112,22 +111,22 @@ class Sparkplug:
             self._held -= self._births.pop(sender).size()
 
 
-def _flattened(
-    metrics: Any, birth: Birth, time: int, parent: str = "", depth: int = 0
-) -> Iterator[tuple[str, Any, int]]:
+def _flattened(metrics: Any, birth: Birth, time: int, parent: str, depth: int) -> list[tuple[str, Any, int]]:
     """Each metric that has a name, with that and its time. A template's members follow it."""
     if depth == MAX_DEPTH:
         raise reasons.Skip(reasons.TOO_DEEP)
     if len(metrics) > MAX_RECORDS:
         raise reasons.Skip(reasons.TOO_LARGE)
-    for metric in metrics:
+    found = []
+    for metric in metrics[:]:  # iterating the container itself ends in a costly IndexError
         given = metric.name
         name = parent + given.decode(errors="replace") if given else birth.names.get(metric.alias)
         if name and len(name) <= MAX_NAME:
             own_time = metric.timestamp or time
-            yield name, metric, own_time
+            found.append((name, metric, own_time))
             if metric.HasField("template") and not metric.template.is_definition:
-                yield from _flattened(metric.template.metrics, birth, own_time, f"{name}/", depth + 1)
+                found += _flattened(metric.template.metrics, birth, own_time, f"{name}/", depth + 1)
+    return found
 
 
 def _value(metric: Any, datatype: int) -> float | None:
