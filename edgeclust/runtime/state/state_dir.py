@@ -12,6 +12,10 @@ from edgeclust.runtime.waiter import pause
 from edgeclust.settings.schema import Settings
 
 LOCK_PATIENCE = 1.0  # a daemon that was just killed, or a command that reads the store, lets go sooner
+HINTS: dict[type[OSError], str] = {
+    PermissionError: "; try sudo",
+    FileNotFoundError: "; give the --config, --node or --state-dir that the daemon runs with",
+}
 
 
 class InUseError(EdgeclustError):
@@ -30,7 +34,7 @@ def opened(folder: Path) -> Iterator[int]:
     try:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
-        hint = "; try sudo" if isinstance(error, PermissionError) else ""
+        hint = HINTS.get(type(error), "")
         raise EdgeclustError(f"cannot open the state directory {folder}: {error.strerror}{hint}") from None
     try:
         yield descriptor
