@@ -19,7 +19,7 @@ def ints(length: int, fill: int = 0) -> Ints:
 
 
 def double_pointer(values: Doubles) -> Doubles:
-    """For an array that each device has, since a `double[::1]` takes 450 bytes. Keep `values` meanwhile."""
+    """A C pointer once compiled, valid while `values` is kept. A `double[::1]` would take 450 bytes."""
     view = values
     return cython.address(view[0]) if cython.compiled else view
 

@@ -74,7 +74,7 @@ class Engine:
     # Input and time
 
     def handle(self, messages: Iterable[Message]) -> list[Event]:
-        """Reads a few, and then judges those. In turns, each step would push the other out of the cache."""
+        """Reads a few, then judges those: one by one, each step would push the other out of the cache."""
         until = self.now
         for message in messages:
             if message.time < until or len(self._readings) >= READINGS_AT_A_TIME:
