@@ -7,7 +7,6 @@ cdef const double MOAT_FROM, MOAT_TO
 
 
 @cython.final
-@cython.freelist(4)
 cdef class Stretch:
     cdef double points, mean, variance
 

@@ -8,7 +8,6 @@ cdef double INF, NAN
 
 
 @cython.final
-@cython.no_gc
 cdef class Nodes:
     cdef double* point
     cdef double* table

@@ -17,10 +17,11 @@ cdef class Bands:
 
     cpdef double low(self, Py_ssize_t view) noexcept
     cpdef double high(self, Py_ssize_t view) noexcept
+    cdef double within(self, Py_ssize_t view, double value) noexcept
     cpdef double level(self, Py_ssize_t view, double value) noexcept
+    cdef inline bint _is_past(self, Py_ssize_t view, double value) noexcept
     cdef double highest_level(self) noexcept
-    @cython.locals(is_past=bint)
-    cdef bint note(self) noexcept
+    cdef double note(self) noexcept
     cdef double overshoot(self, Py_ssize_t view) noexcept
     cdef void set_margins(self, Py_ssize_t view, double below, double above) noexcept
     cdef bint recurs(self, Py_ssize_t view) noexcept

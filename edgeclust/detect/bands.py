@@ -59,12 +59,19 @@ class Bands:
     def high(self, view: int) -> float:
         return self.record[view]
 
+    def within(self, view: int, value: float) -> float:
+        """The nearest value that breaks no record."""
+        return min(max(value, self.low(view)), self.high(view))
+
     def level(self, view: int, value: float) -> float:
         """How many margins past its record a value is: 1 is an incident, and 0 is inside."""
-        above, below = value - self.record[view], -value - self.record[LOW + view]
-        if not (above > 0 or below > 0) or self.blocks[view] < FIRST_BLOCKS:
+        if not self._is_past(view, value) or self.blocks[view] < FIRST_BLOCKS:
             return 0.0
+        above, below = value - self.record[view], -value - self.record[LOW + view]
         return max(above * self.per_margin[view], below * self.per_margin[LOW + view])
+
+    def _is_past(self, view: int, value: float) -> bool:
+        return value > self.record[view] or -value > self.record[LOW + view]
 
     def highest_level(self) -> float:
         """Of all the views' values `now`."""
@@ -73,9 +80,9 @@ class Bands:
             highest = max(highest, self.level(view, self.now[view]))
         return highest
 
-    def note(self) -> bool:
-        """Takes the values `now` into the block, and tells if any is past its record."""
-        is_past = False
+    def note(self) -> float:
+        """Takes the values `now` into the block, and returns their highest level."""
+        highest = 0.0
         for view in range(VIEW_COUNT):
             value = self.now[view]
             if not isnan(value):
@@ -83,9 +90,9 @@ class Bands:
                 self.count[view] += 1
                 self.latest[view] = max(self.latest[view], value)
                 self.latest[LOW + view] = max(self.latest[LOW + view], -value)
-                if value > self.record[view] or -value > self.record[LOW + view]:
-                    is_past = True
-        return is_past
+                if self._is_past(view, value):
+                    highest = max(highest, self.level(view, value))
+        return highest
 
     def overshoot(self, view: int) -> float:
         """How far this block or incident has gone past either record."""
@@ -174,7 +181,7 @@ class Bands:
         self.unmatched[LOW + view] = self.unmatched[view] = 0.0
 
     def recentre(self, view: int, centre: float) -> None:
-        self.centre[view] = min(max(centre, self.low(view)), self.high(view))
+        self.centre[view] = self.within(view, centre)
 
     def drop_pending(self, view: int) -> None:
         self.total[view] = self.count[view] = 0.0

@@ -16,7 +16,6 @@ cdef Py_ssize_t VIEW_COUNT, VALUE, JUMP, DRIFT, SLOW, TREND, NOISE, RELATION, DA
 
 
 @cython.final
-@cython.no_gc
 cdef class Feature:
     cdef public str name
     cdef readonly Bands bands

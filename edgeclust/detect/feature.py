@@ -131,11 +131,13 @@ class Feature:
         bands = self.bands
         if not (isnan(expected) or self.is_astray or self.settling > 0):
             # How far the value is past its own record is for the other views to judge.
-            known = min(max(self.value, bands.low(VALUE)), bands.high(VALUE))
+            known = bands.within(VALUE, self.value)
             bands.now[RELATION] = self.course.blend_misfit(known - expected)
-        self.level = bands.highest_level() if bands.note() and self.is_warm() else 0.0
-        gap = self.value - self.mean
-        return gap * gap / (self.variance + 0.1 * self.grain * self.grain + TINY) if self.is_warm() else NAN
+        level = bands.note()
+        if not self.is_warm():
+            return NAN
+        self.level, gap = level, self.value - self.mean
+        return gap * gap / (self.variance + 0.1 * self.grain * self.grain + TINY)
 
     def conclude(self) -> bool:
         """Holds, releases or learns. True if a block ended."""

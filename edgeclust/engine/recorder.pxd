@@ -9,7 +9,6 @@ cdef double MISSING
 
 
 @cython.final
-@cython.no_gc
 cdef class Recorder:
     cdef readonly Py_ssize_t footprint
     cdef list _columns

@@ -8,7 +8,6 @@ cdef Py_ssize_t _MAX_RECORDS
 
 
 @cython.final
-@cython.no_gc
 cdef class Record:
     cdef object key, tree
     cdef double stamp

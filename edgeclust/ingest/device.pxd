@@ -28,8 +28,6 @@ cdef class Device(Entry):
     cdef object take(self, Sample sample, list out)
     @cython.locals(column=Column, field=Field)
     cdef _lose(self, Sample sample)
-    @cython.locals(field=Field, index=Py_ssize_t)
-    cdef bint _keeps_shape(self, Sample sample) noexcept
     @cython.locals(column=Column, field=Field, index=Py_ssize_t)
     cdef object _reshape(self, Sample sample)
     @cython.locals(column=Column)

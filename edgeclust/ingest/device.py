@@ -59,7 +59,7 @@ class Device(Entry):
             self.round = Round(self.key)
             self.round.arrange(list(self._columns.values()))
             self.size += ROUND_BYTES
-        if not self._keeps_shape(sample):
+        if self._names is None or not sample.has_names(self._names):
             self._reshape(sample)
             if self._width == 0:
                 return reasons.TOO_MANY_FEATURES
@@ -72,21 +72,11 @@ class Device(Entry):
             if column is not None and not column.fresh:
                 column.value = NAN
 
-    def _keeps_shape(self, sample: Sample) -> bool:
-        """Looks only at the names, which devices share and which so stay in the processor's cache."""
-        if self._names is None or sample.count != self._width:
-            return False
-        for index in range(self._width):
-            field = sample.fields[index]
-            if self._names[index] is not field.feature:
-                return False
-        return True
-
     def _reshape(self, sample: Sample) -> None:
         """Finds the sample's columns. A value that can have none is taken out of the sample."""
         for index in range(0 if self._names is None else self._width):
             column = self._shape[index]
-            column.seen = sample.arrival  # which `_keeps_shape` left undone
+            column.seen = sample.arrival  # which is left undone while the shape stays
         self._width = 0
         self._names = None
         self._counts = False
@@ -141,7 +131,9 @@ class Device(Entry):
                     rated = rated or rate == rate
             if not rated:
                 return reasons.FIRST_COUNT
-        names = self._names or tuple([column.feature for column in self._shape[: self._width]])
+        names = self._names
+        if names is None:
+            names = tuple([column.feature for column in self._shape[: self._width]])
         out.append(Reading.of(self.key, sample.time, sample.arrival, names, values))
         return None
 

@@ -19,12 +19,15 @@ cdef class Sample:
     cdef Py_ssize_t count, _new_keys
     cdef long long learned
     cdef FieldPolicy _policy
+    cdef tuple _fitting
     cdef dict _names
 
     cdef inline void begin(self, str topic, double arrival, double wall) noexcept
     cdef inline void use(self, FieldPolicy policy, bint join) noexcept
     cdef collect(self, Field root, object tree)
     cdef tuple names(self)
+    @cython.locals(field=Field, index=Py_ssize_t)
+    cdef bint has_names(self, tuple names) noexcept
     @cython.locals(field=Field)
     cdef Field child(self, Field parent, object key)
     @cython.locals(name=str)

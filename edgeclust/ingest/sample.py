@@ -33,6 +33,7 @@ class Sample:
         self.stamp = self.latest = self.time = NAN
         self.timed = False  # whether `time` is the device's own
         self.learned = 0  # bytes of all the Fields and names made so far
+        self._fitting: tuple[str, ...] | None = None  # names that the first `fields` are known to have
         self._names: dict[tuple[Field, ...], tuple[str, ...]] = {}
         self.begin("", 0.0, 0.0)
         self.use(FieldPolicy([]), False)
@@ -67,6 +68,18 @@ class Sample:
             names = self._names[fields] = tuple([field.feature for field in fields])
             self.learned += SHAPE_BYTES + 16 * self.count
         return names
+
+    def has_names(self, names: tuple[str, ...]) -> bool:
+        """Whether these are the features of its values. Devices of one kind share one tuple."""
+        if self.count != len(names):
+            return False
+        if names is not self._fitting:
+            for index in range(self.count):
+                field = self.fields[index]
+                if names[index] is not field.feature:
+                    return False
+            self._fitting = names
+        return True
 
     def child(self, parent: Field, key: object) -> Field:
         field = parent.children.get(key)
@@ -130,7 +143,7 @@ class Sample:
         if self.count == _MAX_FEATURES:
             raise reasons.Skip(reasons.TOO_MANY_FEATURES)
         if self.fields[self.count] is not field:
-            self.fields[self.count] = field
+            self.fields[self.count], self._fitting = field, None
         self.values[self.count] = value
         self.count += 1
         self.fingerprint += (amount + field.weight) * field.weight

@@ -2,7 +2,6 @@ cimport cython
 
 
 @cython.final
-@cython.no_gc
 cdef class Message:
     cdef readonly str topic
     cdef readonly bytes payload
@@ -15,8 +14,6 @@ cdef class Message:
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(64)
 cdef class Reading:
     cdef readonly str device
     cdef readonly double time, arrived

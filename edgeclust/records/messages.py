@@ -3,9 +3,12 @@
 `Message` and `Reading` are compiled, unlike the other records, since several layers read each one.
 """
 
+import cython
 from msgspec import Struct
 
 
+@cython.freelist(1024)  # in the .pxd, Cython would ignore it
+@cython.cclass
 class Message:
     """One MQTT message as it was received. `time` is its arrival, in engine time."""
 
@@ -32,6 +35,9 @@ class Message:
         return self.topic, self.payload, self.time, self.retain
 
 
+@cython.freelist(64)
+@cython.no_gc
+@cython.cclass
 class Reading:
     """One device's values at one time. A missing value is left out, or is NaN.
 

@@ -63,6 +63,8 @@ class Intake:
             self.link.flush(now)
             self._acknowledged += session.acknowledged
         if heard:
+            if now - self._read_at > self._longest_gather:  # the burst that shortened it is over
+                self._gather = max(self._gather, GATHER)
             self.pause = 0.0 if more else self._next_gather()
             if self.pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
                 self._caught_up = now
