@@ -15,7 +15,7 @@ WORTHWHILE_BATCH = 80  # a trickle gathers for longer, until about so many have 
 # On MQTT 3.1.1 a broker sends only a few ahead, so a burst would fill its queue without waking us.
 LONGEST_GATHER = {"5": 0.16, "3.1.1": 0.08}
 TRICKLE_BYTES = 16 * 1024  # so many end the gathering early, and so does a full socket
-BURST_BYTES = 256 * 1024
+BURST_BYTES = 1024 * 1024
 SHORTEST_GATHER = 0.0001
 BUSY_GATHER = 0.001  # it falls below this only while every batch fills the window
 SMALLEST_WINDOW = 10  # of the QoS 1 messages that a broker sends before it waits for us
