@@ -11,9 +11,9 @@ from edgeclust.settings.schema import Settings
 from edgeclust.wire.topics import topic
 
 GATHER = 0.03
-WORTHWHILE_BATCH = 80  # a trickle gathers for longer, until about so many have come
+WORTHWHILE_BATCH = 128  # a trickle gathers for longer, until about so many have come
 # On MQTT 3.1.1 a broker sends only a few ahead, so a burst would fill its queue without waking us.
-LONGEST_GATHER = {"5": 0.16, "3.1.1": 0.08}
+LONGEST_GATHER = {"5": 0.25, "3.1.1": 0.08}
 TRICKLE_BYTES = 16 * 1024  # so many end the gathering early, and so does a full socket
 BURST_BYTES = 1024 * 1024
 SHORTEST_GATHER = 0.0001
