@@ -33,7 +33,9 @@ class Intake:
         self._window = SMALLEST_WINDOW
         self._caught_up = self._read_at = -math.inf
         self._heard = False
-        self._reads = self._gathered = self._acknowledged = 0  # since the last pause
+        self._reads = self._acknowledged = 0  # since the last pause
+        self._counted, self._counted_from = 0, -math.inf
+        self._worthwhile = GATHER  # the seconds in which a worthwhile batch comes
 
     def configure(self, settings: Settings) -> None:
         self._coverage = Coverage(settings.broker.topics)
@@ -49,7 +51,7 @@ class Intake:
         messages = self.link.receive(now)
         self._heard = bool(messages)
         self._reads += 1
-        self._gathered += len(messages)
+        self._counted += len(messages)
         return self._coverage.narrow(messages)
 
     def acknowledge(self, now: float) -> None:
@@ -63,6 +65,7 @@ class Intake:
             self.link.flush(now)
             self._acknowledged += session.acknowledged
         if heard:
+            self._note_rate(now)
             if now - self._read_at > self._longest_gather:  # the burst that shortened it is over
                 self._gather = max(self._gather, GATHER)
             self.pause = 0.0 if more else self._next_gather()
@@ -77,14 +80,20 @@ class Intake:
         behind = self._read_at - self._caught_up > BEHIND_AFTER > now - self._read_at
         return "messages come faster than we can read them, so the broker may drop some" if behind else ""
 
+    def _note_rate(self, now: float) -> None:
+        """Other work may cut a pause short, so a few messages in a moment say nothing."""
+        elapsed = now - self._counted_from
+        if elapsed >= GATHER or self._counted >= WORTHWHILE_BATCH:
+            self._worthwhile = max(GATHER, elapsed * WORTHWHILE_BATCH / self._counted)
+            self._counted, self._counted_from = 0, now
+
     def _next_gather(self) -> float:
         """No broker tells how many it sends ahead. A batch as large as any may be all that it would."""
         if self._acknowledged >= self._window:
             self._window = min(self._acknowledged, WINDOW)
             self._gather = max(self._gather / 4, SHORTEST_GATHER)
         else:
-            enough = max(GATHER, self._gather * WORTHWHILE_BATCH / self._gathered)
             growth = 4 if 8 * self._acknowledged < self._window else 1.5
-            self._gather = min(growth * self._gather, enough, self._longest_gather)
-        self._reads = self._gathered = self._acknowledged = 0
+            self._gather = min(growth * self._gather, self._worthwhile, self._longest_gather)
+        self._reads = self._acknowledged = 0
         return self._gather
