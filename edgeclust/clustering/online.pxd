@@ -15,7 +15,7 @@ cdef class Online:
     cdef public double radius, min_weight, maturity, now, faded_at, next_fade, total, squares, cleared
     cdef public bint finds_scale
     cdef long long warm_up
-    cdef bint finds_radius, _has_point
+    cdef bint finds_radius
 
     cpdef add_dimensions(self, Py_ssize_t count)
     cpdef void set_scale(self, Py_ssize_t axis, double scale) noexcept

@@ -37,7 +37,6 @@ class Online:
         self.points = self.unclustered = 0
         self.now = self.faded_at = self.next_fade = -INF
         self.nearest = -1
-        self._has_point = False  # whether the one last measured had any coordinate
         self.total = self.squares = self.cleared = 0.0
         self.cleared_at = self.next_scaling = self.next_id = 0
         self.add_dimensions(dimensions)
@@ -83,7 +82,7 @@ class Online:
 
         If the last nearest is within `enough`, no other is looked at: sensors mostly stay where they were.
         """
-        self._has_point = self._clean_point()
+        self._clean_point()
         born_by = self.now - self.maturity
         limit = INF
         if self.nearest >= 0 and self.nodes.fits(self.nearest, self.min_weight, born_by, -1):
@@ -98,7 +97,7 @@ class Online:
 
     def absorb(self, time: float, weight: float, measured: bool) -> None:
         """Learns the point. `measured` says that nothing has changed since `measure` was called on it."""
-        if not ((self._has_point if measured else self._clean_point()) and weight > 0):
+        if not (self._clean_point() and weight > 0):
             return
         if time > self.now:
             self.now = time

@@ -12,7 +12,7 @@ NAN = float("nan")
 
 VIEW_COUNT = 8  # an array in the .pxd must be given its length as a literal
 LOW = 8  # a view's high edge has its number, and its low edge this much more
-SAVED_BYTES = 1408
+SAVED_BYTES = VIEW_COUNT * (8 + 2 * 7) * 8  # a view has eight doubles, and each of its edges seven
 
 FIRST_BLOCKS = 3.0
 MEAN_MEMORY = 0.08  # these shares are for each block

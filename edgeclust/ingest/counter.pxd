@@ -1,7 +1,7 @@
 cimport cython
 
-cdef const double HOUR, SHORTEST_SPAN, BUNCHED
-cdef double NAN
+cdef const double SHORTEST_SPAN, BUNCHED
+cdef double NAN, HOUR
 
 
 @cython.final

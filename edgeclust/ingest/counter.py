@@ -1,7 +1,8 @@
 """A rising count as a rate."""
 
+from edgeclust.constants import HOUR
+
 NAN = float("nan")
-HOUR = 3600.0
 SHORTEST_SPAN = 0.9  # seconds; over less, the jitter of arrival would swamp the rate
 BUNCHED = 0.02  # messages closer than this were queued somewhere, so their arrival tells nothing
 

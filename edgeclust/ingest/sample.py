@@ -135,7 +135,7 @@ class Sample:
             self._take(field, _as_float(item))
 
     def _take(self, field: Field, value: float) -> None:
-        amount = value
+        amount = value  # a C double once compiled, while `value` stays the decoder's object
         if not self._is_value(field, amount):
             if self.join:
                 self.lost.append(field)

@@ -65,13 +65,7 @@ class Intake:
             self.link.flush(now)
             self._acknowledged += session.acknowledged
         if heard:
-            self._note_rate(now)
-            if now - self._read_at > self._longest_gather:  # the burst that shortened it is over
-                self._gather = max(self._gather, GATHER)
-            self.pause = 0.0 if more else self._next_gather()
-            if self.pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
-                self._caught_up = now
-            self._read_at = now
+            self._plan_pause(now, more)
         if self.link.session:  # the flush may have lost it
             enough = TRICKLE_BYTES if self.pause > GATHER else BURST_BYTES
             session.stream.be_ready_at(enough if self.pause else 1)
@@ -79,6 +73,15 @@ class Intake:
     def problem(self, now: float) -> str:
         behind = self._read_at - self._caught_up > BEHIND_AFTER > now - self._read_at
         return "messages come faster than we can read them, so the broker may drop some" if behind else ""
+
+    def _plan_pause(self, now: float, more: bool) -> None:
+        self._note_rate(now)
+        if now - self._read_at > self._longest_gather:  # the burst that shortened it is over
+            self._gather = max(self._gather, GATHER)
+        self.pause = 0.0 if more else self._next_gather()
+        if self.pause > BUSY_GATHER or now - self._read_at > BEHIND_AFTER / 2:
+            self._caught_up = now
+        self._read_at = now
 
     def _note_rate(self, now: float) -> None:
         """Other work may cut a pause short, so a few messages in a moment say nothing."""
